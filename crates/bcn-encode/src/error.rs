@@ -1,0 +1,37 @@
+/// Why an image could not be processed.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The pixel buffer does not hold exactly four bytes for each pixel.
+    #[error("a {width}x{height} image needs 4 bytes a pixel, but the buffer has {actual} bytes")]
+    PixelLength {
+        /// The image's width in pixels.
+        width: u32,
+        /// The image's height in pixels.
+        height: u32,
+        /// The buffer's length.
+        actual: usize,
+    },
+    /// The block buffer does not have the image's encoded length.
+    #[error("the image takes {expected} bytes of blocks, but the buffer has {actual}")]
+    BlockLength {
+        /// The length that the format, size and row pitch give.
+        expected: usize,
+        /// The buffer's length.
+        actual: usize,
+    },
+    /// The row pitch is less than a row of blocks.
+    #[error("a row pitch of {pitch} bytes cannot hold a row of blocks, which takes {row}")]
+    RowPitch {
+        /// The pitch asked for.
+        pitch: usize,
+        /// The bytes in a row of blocks.
+        row: usize,
+    },
+    /// A channel weight is not a positive, finite number.
+    #[error("channel weights must be positive and finite")]
+    Weights,
+    /// The progress callback asked to stop.
+    #[error("encoding was cancelled")]
+    Cancelled,
+}

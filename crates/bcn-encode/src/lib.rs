@@ -1,0 +1,7 @@
+//! Pixels to BCn blocks.
+
+mod error;
+mod format;
+
+pub use error::Error;
+pub use format::{Format, Quality};
