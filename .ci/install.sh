@@ -1,0 +1,21 @@
+# shellcheck shell=bash
+# Sourced by the CI scripts, from the repository root, to install what a new machine lacks.
+
+need_apt() {
+    local missing=() package as_root=()
+    for package in "$@"; do
+        dpkg-query -W -f='${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    [ "$(id -u)" -eq 0 ] || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+need_pip() {
+    local venv="$PWD/target/ci-venv"
+    [ -x "$venv/bin/pip" ] || python3 -m venv "$venv"
+    export PATH="$venv/bin:$PATH"
+    pip install --quiet --disable-pip-version-check "$@"
+}
