@@ -1,0 +1,103 @@
+use super::cursor::{Cursor, Records};
+use super::{Result, sections};
+use crate::raw::{self, F32, U32, Vector};
+use crate::{ErrorKind, Interpolation, TrackKind};
+
+#[derive(Clone, Copy)]
+pub(super) struct Context<'data> {
+    /// The keys of the next track.
+    pub keys: Cursor<'data>,
+    pub nodes: U32,
+}
+
+/// An animation clip.
+#[derive(Clone, Copy, Debug)]
+pub struct Clip<'data> {
+    name: &'data str,
+    tracks: Records<'data, Context<'data>, Track<'data>>,
+    #[cfg_attr(not(feature = "alloc"), expect(dead_code))]
+    pub(crate) offset: usize,
+}
+
+impl<'data> Clip<'data> {
+    pub(super) fn read(cursor: &mut Cursor<'data>, context: &mut Context<'data>) -> Result<Self> {
+        let at = *cursor;
+        let record: &raw::Clip = cursor.take()?;
+        let name = at.name(&record.name)?;
+        let tracks = Records::new(*cursor, record.track_count, *context, Track::read);
+        (*cursor, *context) = tracks.check("track")?;
+        Ok(Self { name, tracks, offset: at.offset() })
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &'data str {
+        self.name
+    }
+
+    /// Its tracks.
+    pub fn tracks(&self) -> impl ExactSizeIterator<Item = Track<'data>> + Clone + use<'data> {
+        self.tracks
+    }
+
+    /// The time of its last key, in seconds.
+    pub fn duration(&self) -> f32 {
+        self.tracks().filter_map(|track| track.times.last()).fold(0.0, |end, t| t.get().max(end))
+    }
+}
+
+/// One animated property of one node, with at least one key.
+#[derive(Clone, Copy, Debug)]
+pub struct Track<'data> {
+    node: usize,
+    kind: TrackKind,
+    interpolation: Interpolation,
+    times: &'data [F32],
+    keys: &'data [Vector],
+}
+
+impl<'data> Track<'data> {
+    fn read(cursor: &mut Cursor<'data>, context: &mut Context<'data>) -> Result<Self> {
+        let at = *cursor;
+        let record: &raw::Track = cursor.take()?;
+        let (times, keys) = sections::take_keys(&mut context.keys, record)?;
+        if times.is_empty() {
+            return Err(at.error(ErrorKind::BadTrack, "a track has no keys"));
+        }
+        Ok(Self {
+            node: at.reference(record.node, context.nodes, "a track's node does not exist")?,
+            kind: at.code(record.kind, TrackKind::from_code, "a track's kind is unknown")?,
+            interpolation: at.code(
+                record.interpolation,
+                Interpolation::from_code,
+                "a track's interpolation is unknown",
+            )?,
+            times,
+            keys,
+        })
+    }
+
+    /// The index of the node that it moves.
+    pub fn node(&self) -> usize {
+        self.node
+    }
+
+    /// The property that it animates.
+    pub fn kind(&self) -> TrackKind {
+        self.kind
+    }
+
+    /// What it gives between two keys.
+    pub fn interpolation(&self) -> Interpolation {
+        self.interpolation
+    }
+
+    /// The time of each key, in seconds.
+    pub fn times(&self) -> &'data [F32] {
+        self.times
+    }
+
+    /// The keys as stored, for [`KeyRule::decode`](crate::keys::KeyRule::decode).
+    pub fn keys(&self) -> &'data [Vector] {
+        self.keys
+    }
+}
