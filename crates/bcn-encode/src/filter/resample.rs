@@ -1,0 +1,165 @@
+//! Separable resampling between any two sizes.
+
+use std::array;
+
+use super::{Alpha, Content, Filter, View, pack_normal, round_in_range};
+use crate::pixels::Pixel;
+use crate::srgb;
+
+/// A pixel in the space where averaging is right.
+type Sample = [f32; 4];
+
+/// The weight of an invisible pixel, so that a wholly invisible area still averages its colours.
+const LEAST_WEIGHT: f32 = 1e-6;
+
+/// Neighbouring target rows share at most this many source rows.
+const CACHED_ROWS: usize = 4;
+
+pub(super) fn resample(filter: Filter, source: View<'_>, target: &mut [Pixel], width: usize) {
+    let space = Space::new(filter);
+    // A spline's negative lobes could make a sum of alpha weights zero.
+    let spline = !space.weighted;
+    let across = Taps::new(source.width, width, spline);
+    let down = Taps::new(source.pixels.len() / source.width, target.len() / width, spline);
+
+    let mut loaded = vec![[0.0; 4]; source.width];
+    let mut cache: [_; CACHED_ROWS] = array::from_fn(|_| (None, vec![[0.0; 4]; width]));
+    let mut sums = vec![[0.0; 4]; width];
+    for (out, (first, weights)) in target.chunks_exact_mut(width).zip(down.spans()) {
+        sums.fill([0.0; 4]);
+        for (y, &weight) in (first..).zip(weights) {
+            let (cached, row) = &mut cache[y % CACHED_ROWS];
+            if cached.replace(y) != Some(y) {
+                space.load(&source.pixels[y * source.width..], &mut loaded);
+                across.apply(&loaded, row);
+            }
+            for (sum, sample) in sums.iter_mut().zip(row) {
+                *sum = add_scaled(*sum, *sample, weight);
+            }
+        }
+        for (out, &sum) in out.iter_mut().zip(&sums) {
+            *out = space.store(sum);
+        }
+    }
+}
+
+#[inline]
+fn add_scaled(sum: Sample, sample: Sample, weight: f32) -> Sample {
+    array::from_fn(|channel| sum[channel] + sample[channel] * weight)
+}
+
+/// Converts pixels to samples and back.
+struct Space {
+    content: Content,
+    weighted: bool,
+    channel: [f32; 256],
+    alpha: [f32; 256],
+}
+
+impl Space {
+    fn new(Filter { content, alpha }: Filter) -> Self {
+        Self {
+            content,
+            weighted: alpha != Alpha::Independent,
+            channel: array::from_fn(|value| match content {
+                Content::Color => srgb::to_linear(value as u8),
+                Content::Linear => value as f32,
+                Content::Normal => value as f32 - 127.5,
+            }),
+            alpha: array::from_fn(|value| match alpha {
+                Alpha::Independent => value as f32,
+                Alpha::Blend => value as f32 + LEAST_WEIGHT,
+                Alpha::Cutout(threshold) if value >= usize::from(threshold) => 255.0,
+                Alpha::Cutout(_) => LEAST_WEIGHT,
+            }),
+        }
+    }
+
+    fn load(&self, pixels: &[Pixel], samples: &mut [Sample]) {
+        for (sample, pixel) in samples.iter_mut().zip(pixels) {
+            let alpha = self.alpha[usize::from(pixel[3])];
+            let weight = if self.weighted { alpha } else { 1.0 };
+            let channel = |index: usize| self.channel[usize::from(pixel[index])] * weight;
+            *sample = [channel(0), channel(1), channel(2), alpha];
+        }
+    }
+
+    #[inline]
+    fn store(&self, [red, green, blue, alpha]: Sample) -> Pixel {
+        let round = |value: f32| round_in_range(value.clamp(0.0, 255.0));
+        let mut color = [red, green, blue];
+        if self.weighted {
+            color = color.map(|channel| channel / alpha);
+        }
+        let [red, green, blue] = match self.content {
+            Content::Color => color.map(srgb::from_linear),
+            Content::Linear => color.map(round),
+            Content::Normal => pack_normal(color),
+        };
+        [red, green, blue, round(alpha)]
+    }
+}
+
+/// For each target position along one side, a run of source positions and their weights.
+struct Taps {
+    /// The first source position, and the end of its run in `weights`.
+    spans: Vec<(usize, usize)>,
+    weights: Vec<f32>,
+}
+
+impl Taps {
+    fn new(from: usize, to: usize, spline: bool) -> Self {
+        let mut taps = Self { spans: Vec::with_capacity(to), weights: Vec::new() };
+        for position in 0..to {
+            let first = if spline && to > from {
+                taps.push_spline(position, from, to)
+            } else {
+                taps.push_area(position, from, to)
+            };
+            taps.spans.push((first, taps.weights.len()));
+        }
+        taps
+    }
+
+    /// Weights each source pixel by how much of the target pixel it covers.
+    fn push_area(&mut self, position: usize, from: usize, to: usize) -> usize {
+        let (from, to) = (from as u64, to as u64);
+        let (start, end) = (position as u64 * from, (position as u64 + 1) * from);
+        let overlap = |source: u64| end.min((source + 1) * to) - start.max(source * to);
+        let sources = start / to..end.div_ceil(to);
+        self.weights.extend(sources.map(|source| overlap(source) as f32 / from as f32));
+        (start / to) as usize
+    }
+
+    /// Catmull-Rom weights, with the edge pixel standing in for those beyond it.
+    fn push_spline(&mut self, position: usize, from: usize, to: usize) -> usize {
+        let centre = (position as f64 + 0.5) * from as f64 / to as f64 - 0.5;
+        let (below, t) = (centre.floor() as isize, centre - centre.floor());
+        let curve = [
+            ((2.0 - t) * t - 1.0) * t,
+            (3.0 * t - 5.0) * t * t + 2.0,
+            ((4.0 - 3.0 * t) * t + 1.0) * t,
+            (t - 1.0) * t * t,
+        ];
+        let source = |tap: usize| (below - 1 + tap as isize).clamp(0, from as isize - 1) as usize;
+        let mut weights = [0.0; 4];
+        for (tap, weight) in curve.into_iter().enumerate() {
+            weights[source(tap) - source(0)] += (weight / 2.0) as f32;
+        }
+        self.weights.extend(&weights[..=source(3) - source(0)]);
+        source(0)
+    }
+
+    fn spans(&self) -> impl Iterator<Item = (usize, &[f32])> {
+        self.spans.iter().scan(0, |start, &(first, end)| {
+            Some((first, &self.weights[std::mem::replace(start, end)..end]))
+        })
+    }
+
+    fn apply(&self, source: &[Sample], target: &mut [Sample]) {
+        for (out, (first, weights)) in target.iter_mut().zip(self.spans()) {
+            let taps = source[first..].iter().zip(weights);
+            *out = taps.fold([0.0; 4], |sum, (&sample, &weight)| add_scaled(sum, sample, weight));
+        }
+    }
+}
