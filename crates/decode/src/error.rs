@@ -1,0 +1,216 @@
+//! The one error type of every loader.
+
+use std::fmt;
+
+/// The result of a loader.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+type Cause = Box<dyn std::error::Error + Send + Sync>;
+
+/// What sort of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The file, or the sprite or prefab asked for, does not exist.
+    NotFound,
+    /// The file could not be read, or its name is not a valid path.
+    Read,
+    /// The content is damaged, cut off or not of the expected kind.
+    Invalid,
+    /// The content is valid but uses something that is not decoded.
+    Unsupported,
+    /// The content is past a documented limit.
+    Limit,
+    /// The loader needs a Cargo feature that is off.
+    FeatureOff,
+    /// The caller's options or arguments are out of range.
+    Options,
+}
+
+/// Why an asset did not load: the file, its layer, the place in it, the cause, and the files that
+/// led to it.
+///
+/// Functions that take only bytes leave the file unnamed; [`Error::in_asset`] adds it.
+pub struct Error(Box<Details>);
+
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    asset: Option<String>,
+    layer: Option<String>,
+    line: Option<usize>,
+    field: Option<String>,
+    needed_by: Vec<String>,
+    cause: Option<Cause>,
+}
+
+impl Error {
+    /// An error for a decoder of your own.
+    pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        Self(Box::new(Details {
+            kind,
+            message: message.to_string(),
+            asset: None,
+            layer: None,
+            line: None,
+            field: None,
+            needed_by: Vec::new(),
+            cause: None,
+        }))
+    }
+
+    pub(crate) fn invalid(message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Invalid, message)
+    }
+
+    /// Names the file at fault. If another is named already, `name` is noted as needing it.
+    #[must_use]
+    pub fn in_asset(mut self, name: &str) -> Self {
+        match self.0.needed_by.last().or(self.0.asset.as_ref()) {
+            None => self.0.asset = Some(name.to_owned()),
+            Some(last) if last != name => self.0.needed_by.push(name.to_owned()),
+            Some(_) => {}
+        }
+        self
+    }
+
+    /// Names the layer that served the file at fault, unless one is named already.
+    #[must_use]
+    pub fn in_layer(mut self, layer: &str) -> Self {
+        self.0.layer.get_or_insert_with(|| layer.to_owned());
+        self
+    }
+
+    /// Gives the line at fault, counted from 1.
+    #[must_use]
+    pub fn at_line(mut self, line: usize) -> Self {
+        self.0.line = Some(line);
+        self
+    }
+
+    /// Names the field at fault. Called again, it adds the enclosing field in front.
+    ///
+    /// It does nothing once a file is named, as the field would then belong to another file.
+    #[must_use]
+    pub fn at_field(mut self, field: impl fmt::Display) -> Self {
+        if self.0.asset.is_none() {
+            self.0.field = Some(match self.0.field.take() {
+                Some(inner) => format!("{field}.{inner}"),
+                None => field.to_string(),
+            });
+        }
+        self
+    }
+
+    /// Keeps the error that this one restates, for [`Error::downcast_ref`].
+    #[must_use]
+    pub fn caused_by(mut self, cause: impl Into<Cause>) -> Self {
+        self.0.cause = Some(cause.into());
+        self
+    }
+
+    /// What sort of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The cause alone, without the file or the place.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The file at fault, which may be a side file of the one asked for.
+    pub fn asset(&self) -> Option<&str> {
+        self.0.asset.as_deref()
+    }
+
+    /// The layer that served the file at fault.
+    pub fn layer(&self) -> Option<&str> {
+        self.0.layer.as_deref()
+    }
+
+    /// The line at fault, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.line
+    }
+
+    /// The field at fault, such as `layers[2].objects[0].gid`.
+    pub fn field(&self) -> Option<&str> {
+        self.0.field.as_deref()
+    }
+
+    /// The files that led to the one at fault, nearest first.
+    pub fn needed_by(&self) -> &[String] {
+        &self.0.needed_by
+    }
+
+    /// The error that this one restates, such as the file system's, if it is an `E`.
+    ///
+    /// It is not offered as a `source`, since the message already holds its text.
+    pub fn downcast_ref<E: std::error::Error + 'static>(&self) -> Option<&E> {
+        self.0.cause.as_ref()?.downcast_ref()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { message, asset, layer, line, field, needed_by, .. } = &*self.0;
+        let place = [
+            asset.clone(),
+            layer.as_ref().map(|layer| format!("layer \"{layer}\"")),
+            line.map(|line| format!("line {line}")),
+            field.as_ref().map(|field| format!("at {field}")),
+        ];
+        let place: Vec<String> = place.into_iter().flatten().collect();
+        if !place.is_empty() {
+            write!(f, "{}: ", place.join(", "))?;
+        }
+        f.write_str(message)?;
+        if !needed_by.is_empty() {
+            write!(f, " (needed by {})", needed_by.join(", for "))?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {self}", self.0.kind)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Returns early with an [`Error`] of the given kind and formatted message.
+macro_rules! bail {
+    ($kind:ident, $($message:tt)+) => {
+        return Err($crate::Error::new($crate::ErrorKind::$kind, format_args!($($message)+)))
+    };
+}
+pub(crate) use bail;
+
+/// Runs another crate's parser, turning a panic on input that it did not foresee into an error.
+#[cfg(any(feature = "image", feature = "ktx2", feature = "sound", feature = "music"))]
+pub(crate) fn contain<T>(what: &str, parse: impl FnOnce() -> Result<T>) -> Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(parse))
+        .unwrap_or_else(|_| Err(Error::invalid(format_args!("the {what} is damaged"))))
+}
+
+/// The error for a file that does not begin as `kind` does, with the likely reason.
+pub(crate) fn not_a(kind: &str, file: &[u8]) -> Error {
+    let reason = if file.is_empty() {
+        ": the file is empty"
+    } else if file.starts_with(b"version https://git-lfs") {
+        " but a Git LFS pointer; run `git lfs pull`"
+    } else {
+        ""
+    };
+    Error::invalid(format_args!("this is not {kind}{reason}"))
+}
+
+/// The error for content that only a Cargo feature which is off could read.
+#[allow(dead_code, reason = "nothing is off when every feature is on")]
+pub(crate) fn feature_off(what: &str, feature: &str) -> Error {
+    let message = format!("reading {what} needs lysa-decode's `{feature}` feature, which is off");
+    Error::new(ErrorKind::FeatureOff, message)
+}

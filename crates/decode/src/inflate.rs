@@ -1,0 +1,50 @@
+//! Decompression to a length that the caller has worked out and capped.
+
+use std::io::Read;
+
+use crate::error::bail;
+use crate::{Error, Result};
+
+/// Reads `stream` to its end, which must come after exactly `length` bytes.
+///
+/// Memory grows with the bytes that arrive, so a header that lies about `length` costs nothing.
+fn exactly(stream: impl Read, length: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    stream.take(length as u64 + 1).read_to_end(&mut bytes).map_err(damaged)?;
+    if bytes.len() > length {
+        bail!(Invalid, "the compressed data holds more than the {length} bytes expected");
+    }
+    if bytes.len() < length {
+        bail!(Invalid, "the compressed data holds {} bytes, not {length}", bytes.len());
+    }
+    bytes.shrink_to_fit();
+    Ok(bytes)
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::invalid(format_args!("the compressed data is damaged: {cause}"))
+}
+
+pub(crate) fn zlib(data: &[u8], length: usize) -> Result<Vec<u8>> {
+    exactly(flate2::bufread::ZlibDecoder::new(data), length)
+}
+
+#[cfg(feature = "ktx2")]
+pub(crate) fn zstd(data: &[u8], length: usize) -> Result<Vec<u8>> {
+    use ruzstd::decoding::StreamingDecoder;
+
+    // Zstandard's levels up to 19 use windows of at most 8 MiB, whatever the content's size.
+    let window = (length as u64).next_power_of_two().max(8 << 20);
+    crate::error::contain("compressed data", || {
+        let mut stream =
+            StreamingDecoder::new_with_max_window_size(data, window).map_err(damaged)?;
+        let bytes = exactly(&mut stream, length)?;
+        let frame = stream.into_frame_decoder();
+        match frame.get_checksum_from_data() {
+            Some(stored) if Some(stored) != frame.get_calculated_checksum() => {
+                Err(damaged("its checksum does not match"))
+            }
+            _ => Ok(bytes),
+        }
+    })
+}

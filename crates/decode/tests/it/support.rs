@@ -1,0 +1,84 @@
+//! Fixture builders and checks that the modules share.
+
+use std::fmt::Debug;
+use std::io::{Cursor, Write};
+
+use lysa_decode::{Bytes, ErrorKind, Result};
+
+pub fn fixture(name: &str) -> Bytes {
+    let path = format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"));
+    std::fs::read(path).unwrap().into()
+}
+
+pub fn png(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Bytes {
+    let mut file = Cursor::new(Vec::new());
+    image::RgbaImage::from_fn(width, height, |x, y| image::Rgba(pixel(x, y)))
+        .write_to(&mut file, image::ImageFormat::Png)
+        .unwrap();
+    file.into_inner().into()
+}
+
+pub fn zlib(data: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(data).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub fn words(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+#[track_caller]
+pub fn assert_fails<T: Debug>(result: Result<T>, kind: ErrorKind, text: &str) {
+    let error = result.unwrap_err();
+    assert!(error.kind() == kind && error.to_string().contains(text), "{error:?}");
+}
+
+/// Cuts `file` at every `step`th length. A cut may be accepted only if it loses nothing.
+#[track_caller]
+pub fn assert_cuts_fail<T: Debug + PartialEq>(
+    file: &Bytes,
+    step: usize,
+    decode: impl Fn(Bytes) -> Result<T>,
+) {
+    let whole = decode(file.clone()).unwrap();
+    for length in (0..file.len()).rev().step_by(step).chain([0]) {
+        if let Ok(value) = decode(file.slice(..length)) {
+            assert_eq!(value, whole, "cut to {length} of {} bytes", file.len());
+        }
+    }
+}
+
+/// Changes a few bytes at a time, from a fixed seed. None may panic, and some must be noticed.
+#[track_caller]
+pub fn assert_survives_damage<T>(file: &[u8], rounds: usize, decode: impl Fn(Bytes) -> Result<T>) {
+    let mut state = 0x9E37_79B9_7F4A_7C15_u64;
+    let mut random = move || {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (state >> 33) as usize
+    };
+    let mut refused = 0;
+    for round in 0..rounds {
+        let mut damaged = file.to_vec();
+        // Headers come first, and that is where the sizes are.
+        let span = if round % 2 == 0 { file.len() } else { file.len().min(200) };
+        for _ in 0..=round % 3 {
+            damaged[random() % span] = [0, 0xFF, b'9', random() as u8][random() % 4];
+        }
+        refused += usize::from(decode(damaged.into()).is_err());
+    }
+    assert!(refused > 0, "no damage was noticed");
+}
+
+/// Decodes `file` from each of 16 consecutive addresses.
+#[track_caller]
+pub fn assert_any_alignment<T: Debug + PartialEq>(
+    file: &[u8],
+    decode: impl Fn(Bytes) -> Result<T>,
+) {
+    let expected = decode(Bytes::copy_from_slice(file)).unwrap();
+    for offset in 0..16 {
+        let shifted = Bytes::from([&vec![0; offset][..], file].concat()).slice(offset..);
+        assert_eq!(decode(shifted).unwrap(), expected);
+    }
+}
