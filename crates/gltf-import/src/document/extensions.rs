@@ -1,0 +1,115 @@
+//! Which extensions are understood, and how their JSON is read.
+
+use std::fmt::Display;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use crate::error::{Result, invalid};
+
+pub(crate) const DRACO: &str = "KHR_draco_mesh_compression";
+pub(crate) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
+pub(crate) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+pub(crate) const LIGHTS: &str = "KHR_lights_punctual";
+pub(crate) const WEBP: &str = "EXT_texture_webp";
+pub(crate) const BASIS: &str = "KHR_texture_basisu";
+pub(crate) const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
+pub(crate) const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
+pub(crate) const UNLIT: &str = "KHR_materials_unlit";
+pub(crate) const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
+
+const UNDERSTOOD: [&str; 12] = [
+    "KHR_mesh_quantization",
+    DRACO,
+    MESHOPT[0],
+    MESHOPT[1],
+    INSTANCING,
+    LIGHTS,
+    WEBP,
+    BASIS,
+    TEXTURE_TRANSFORM,
+    EMISSIVE_STRENGTH,
+    UNLIT,
+    SPECULAR_GLOSSINESS,
+];
+
+/// Extensions without which the geometry is still right, so that a file may require them.
+const IGNORABLE: [&str; 24] = [
+    "ADOBE_materials_clearcoat_specular",
+    "ADOBE_materials_clearcoat_tint",
+    "ADOBE_materials_thin_transparency",
+    "EXT_lights_area",
+    "EXT_lights_ies",
+    "EXT_lights_image_based",
+    "EXT_materials_bump",
+    "KHR_animation_pointer",
+    "KHR_materials_anisotropy",
+    "KHR_materials_clearcoat",
+    "KHR_materials_diffuse_transmission",
+    "KHR_materials_dispersion",
+    "KHR_materials_ior",
+    "KHR_materials_iridescence",
+    "KHR_materials_sheen",
+    "KHR_materials_specular",
+    "KHR_materials_subsurface",
+    "KHR_materials_transmission",
+    "KHR_materials_variants",
+    "KHR_materials_volume",
+    "KHR_materials_volume_scatter",
+    "KHR_node_visibility",
+    "KHR_xmp",
+    "KHR_xmp_json_ld",
+];
+
+pub(crate) fn is_understood(name: &str) -> bool {
+    UNDERSTOOD.contains(&name)
+}
+
+pub(super) fn check_required(json: &Value) -> Result<()> {
+    let required = json["extensionsRequired"].as_array().into_iter().flatten();
+    let unknown: Vec<&str> = required
+        .filter_map(Value::as_str)
+        .filter(|name| !is_understood(name) && !IGNORABLE.contains(name))
+        .collect();
+    if unknown.is_empty() {
+        return Ok(());
+    }
+    let cause = format!("{} is not supported; export without it", unknown.join(", "));
+    Err(invalid("extensionsRequired", cause))
+}
+
+/// The extensions of one object.
+pub(crate) struct Extensions(Map<String, Value>);
+
+impl Extensions {
+    /// Turns the `gltf` crate's form back into JSON. Which extensions it keeps as typed fields
+    /// depends on cargo features, and any other crate in a program may turn those on.
+    pub fn of(extensions: &Option<impl Serialize>) -> Self {
+        match serde_json::to_value(extensions) {
+            Ok(Value::Object(members)) => Self(members),
+            _ => Self(Map::new()),
+        }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    /// Reads one extension of the object at the JSON path `owner`.
+    pub fn get<T: DeserializeOwned>(&self, name: &str, owner: impl Display) -> Result<Option<T>> {
+        let Some(json) = self.0.get(name) else { return Ok(None) };
+        // Serde would also fill a struct from an array, whose indices have not been checked.
+        if !json.is_object() {
+            return Err(invalid(format!("{owner}.extensions.{name}"), "it must be an object"));
+        }
+        serde_path_to_error::deserialize(json).map(Some).map_err(|error| {
+            let path = format!("{owner}.extensions.{name}.{}", error.path());
+            invalid(path.trim_end_matches('.'), error.inner())
+        })
+    }
+}
