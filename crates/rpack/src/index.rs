@@ -1,0 +1,122 @@
+//! An owned, compact directory with hashed lookup.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+use core::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+use crate::scan::{Input, Visitor, scan};
+use crate::{Entry, ParseError, Summary};
+
+/// A pack's directory, checked as by [`Pack::parse`](crate::Pack::parse), with lookup in constant
+/// time. It holds no data and borrows nothing, and takes about 40 bytes an entry plus the paths.
+#[derive(Clone)]
+pub struct Index {
+    summary: Summary,
+    slots: Slots,
+    by_path: HashTable<u32>,
+    hasher: DefaultHashBuilder,
+}
+
+impl Index {
+    /// Indexes a whole pack that lies in memory.
+    pub fn parse(mut bytes: &[u8]) -> Result<Self, ParseError> {
+        Self::from_input(&mut bytes)
+    }
+
+    /// Reads only the directory of a pack. A fault in it is an error of kind `InvalidData` that
+    /// names the entry.
+    #[cfg(feature = "std")]
+    pub fn read(reader: impl std::io::Read + std::io::Seek) -> std::io::Result<Self> {
+        let mut input = crate::seekable::Seekable::new(reader)?;
+        Self::from_input(&mut input).map_err(|error| input.name_the_entry(error))
+    }
+
+    fn from_input<I: Input>(input: &mut I) -> Result<Self, I::Error> {
+        let mut slots = Slots::default();
+        let summary = scan(input, &mut slots)?;
+        let hasher = DefaultHashBuilder::default();
+        let mut by_path = HashTable::with_capacity(slots.slots.len());
+        for number in 0..summary.count {
+            let path = slots.path(number);
+            let same_path = |&other: &u32| slots.path(other) == path;
+            let rehash = |&other: &u32| hasher.hash_one(slots.path(other));
+            by_path.entry(hasher.hash_one(path), same_path, rehash).or_insert(number);
+        }
+        Ok(Self { summary, slots, by_path, hasher })
+    }
+
+    /// What kind of pack this is.
+    pub fn summary(&self) -> Summary {
+        self.summary
+    }
+
+    /// Every entry, in directory order.
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry<'_>> {
+        (0..self.summary.count).map(|number| self.entry(number))
+    }
+
+    /// The first entry whose path is exactly `path`.
+    #[inline]
+    pub fn find(&self, path: &str) -> Option<Entry<'_>> {
+        let same_path = |&number: &u32| self.slots.path(number) == path;
+        self.by_path.find(self.hasher.hash_one(path), same_path).map(|&number| self.entry(number))
+    }
+
+    #[inline]
+    fn entry(&self, number: u32) -> Entry<'_> {
+        let slot = &self.slots.slots[number as usize];
+        Entry {
+            path: self.slots.path(number),
+            offset: slot.offset + self.summary.offset_base,
+            size: slot.size,
+            crc32: self.summary.has_checksums.then_some(slot.crc32),
+        }
+    }
+}
+
+impl fmt::Debug for Index {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Index").field(&self.summary).finish()
+    }
+}
+
+#[derive(Clone, Default)]
+struct Slots {
+    /// All paths, end to end.
+    paths: String,
+    slots: Vec<Slot>,
+}
+
+#[derive(Clone)]
+struct Slot {
+    offset: u64,
+    size: u64,
+    path_start: usize,
+    path_len: u32,
+    crc32: u32,
+}
+
+impl Slots {
+    #[inline]
+    fn path(&self, number: u32) -> &str {
+        let slot = &self.slots[number as usize];
+        &self.paths[slot.path_start..slot.path_start + slot.path_len as usize]
+    }
+}
+
+impl Visitor for Slots {
+    fn record(&mut self, path: &str, offset: u64, size: u64) {
+        let (path_start, path_len) = (self.paths.len(), path.len() as u32);
+        self.slots.push(Slot { offset, size, path_start, path_len, crc32: 0 });
+        self.paths.push_str(path);
+    }
+
+    fn checksum(&mut self, entry: u32, data_crc: u32) {
+        if let Some(slot) = self.slots.get_mut(entry as usize) {
+            slot.crc32 = data_crc;
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! The structs as they lie in the file: little-endian, unpadded and of alignment 1.
+
+use core::ffi::CStr;
+use core::mem::offset_of;
+
+use zerocopy::little_endian::{U32, U64};
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
+
+/// The first bytes of every pack.
+pub const MAGIC: [u8; 6] = *b"LYPACK";
+
+/// The longest path that a pack can hold, in bytes of UTF-8.
+pub const MAX_PATH_LEN: usize = 255;
+
+pub(crate) const VERSION: u32 = 1;
+pub(crate) const SEAL_MAGIC: [u8; 8] = *b"LYPKSUMS";
+pub(crate) const SEAL_VERSION: u32 = 1;
+
+#[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
+#[repr(C)]
+pub(crate) struct Header {
+    pub magic: [u8; 6],
+    pub version: U32,
+    pub count: U32,
+}
+
+/// One line of the directory, which follows the header.
+#[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
+#[repr(C)]
+pub(crate) struct Record {
+    /// Ends at the first NUL.
+    pub path: [u8; MAX_PATH_LEN + 1],
+    pub offset: U64,
+    pub size: U64,
+}
+
+impl Record {
+    /// The bytes before the NUL, if there is one.
+    pub fn path_bytes(&self) -> Option<&[u8]> {
+        CStr::from_bytes_until_nul(&self.path).ok().map(CStr::to_bytes)
+    }
+}
+
+/// The record of later Lysa releases, which we only recognise.
+#[derive(Clone, Copy, FromBytes, Immutable, KnownLayout, Unaligned)]
+#[repr(C)]
+pub(crate) struct LaterRecord {
+    pub record: Record,
+    pub stored_size: U64,
+    /// 0 for none, 1 for Zstandard.
+    pub compression: u8,
+}
+
+/// The head of our optional checksum block, which follows the directory.
+///
+/// Every version of the block starts with these fields; what follows them depends on `version`.
+#[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
+#[repr(C)]
+pub(crate) struct Seal {
+    pub magic: [u8; 8],
+    pub version: U32,
+    pub file_len: U64,
+    /// Of the header and all records.
+    pub directory_crc: U32,
+    /// Of all [`Sums`].
+    pub table_crc: U32,
+    /// Of the fields above.
+    pub own_crc: U32,
+}
+
+impl Seal {
+    pub fn compute_own_crc(&self) -> u32 {
+        crc32fast::hash(&self.as_bytes()[..offset_of!(Self, own_crc)])
+    }
+}
+
+/// One of these for each record follows a [`Seal`] of version 1.
+#[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
+#[repr(C)]
+pub(crate) struct Sums {
+    pub record_crc: U32,
+    pub data_crc: U32,
+}
+
+// None of these can overflow: an index has 32 bits and the structs are small.
+
+/// Where record `index` starts; for the count, where the directory ends.
+pub(crate) const fn record_offset(index: u32) -> u64 {
+    size_of::<Header>() as u64 + index as u64 * size_of::<Record>() as u64
+}
+
+/// Where the sums of record `index` start; for the count, where the checksum block ends.
+pub(crate) const fn sums_offset(count: u32, index: u32) -> u64 {
+    record_offset(count) + size_of::<Seal>() as u64 + index as u64 * size_of::<Sums>() as u64
+}

@@ -1,0 +1,15 @@
+//! The built-in sources.
+
+mod active;
+mod dir;
+mod memory;
+mod pack;
+mod sub;
+mod tree;
+
+pub use active::ActiveSource;
+pub use dir::{DirSource, Scan, SkipReason, Skipped};
+pub use memory::MemorySource;
+pub use pack::PackSource;
+pub use sub::SubSource;
+pub use tree::DirectoryTree;

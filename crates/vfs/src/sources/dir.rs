@@ -1,0 +1,257 @@
+use std::fs::{self, File, Metadata};
+use std::io;
+use std::path::{self, Path, PathBuf};
+
+use crate::{AssetPath, AssetPathBuf, Bytes, Error, Kind, Result, Source, Stat, Stream};
+
+/// Loose files under a folder, which may change while the game runs.
+///
+/// Names match exactly on Windows and macOS too, so what loads loose also loads packed. A symbolic
+/// link that leads out of the folder is an error unless [`follow_links`](Self::follow_links) is on.
+#[derive(Clone, Debug)]
+pub struct DirSource {
+    root: PathBuf,
+    follow_links: bool,
+}
+
+/// Everything under a [`DirSource`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Scan {
+    /// The files that the source serves, sorted.
+    pub files: Vec<AssetPathBuf>,
+    /// What lies in the folder but is not served, sorted.
+    pub skipped: Vec<Skipped>,
+}
+
+/// Something in a folder that a [`DirSource`] does not serve.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}: {reason}", path.display())]
+#[non_exhaustive]
+pub struct Skipped {
+    /// Its path under the folder.
+    pub path: PathBuf,
+    /// Why it is not served.
+    pub reason: SkipReason,
+}
+
+/// Why a [`DirSource`] does not serve something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SkipReason {
+    /// Its name cannot be part of an [`AssetPath`].
+    #[error("its name is not UTF-8, holds a backslash or looks like a drive")]
+    BadName,
+    /// It is a link that leads out of the folder.
+    #[error("it is a symbolic link that leads out of the folder")]
+    LinkOutside,
+    /// It is a link to nothing.
+    #[error("it is a broken symbolic link")]
+    BrokenLink,
+    /// It is a link to a folder that holds it.
+    #[error("it is a symbolic link to a folder above it")]
+    LinkCycle,
+    /// It is a pipe, socket or device.
+    #[error("it is not a regular file")]
+    NotAFile,
+}
+
+type Served<T> = std::result::Result<T, SkipReason>;
+
+impl DirSource {
+    /// Fails unless `root` is a folder.
+    pub fn new(root: impl AsRef<Path>) -> Result<Self> {
+        let root = root.as_ref();
+        match fs::metadata(root).map_err(|cause| Error::on_disk(root, cause))? {
+            metadata if metadata.is_dir() => Ok(Self::optional(root)),
+            _ => Err(Error::on_disk(root, io::ErrorKind::NotADirectory)),
+        }
+    }
+
+    /// A folder that need not exist, such as one for overrides. It is empty until it appears.
+    pub fn optional(root: impl AsRef<Path>) -> Self {
+        // An absolute root keeps its meaning when the game changes its working directory.
+        let root = path::absolute(&root).unwrap_or_else(|_| root.as_ref().into());
+        Self { root, follow_links: false }
+    }
+
+    /// Whether to follow symbolic links that lead out of the folder. Links within it always work.
+    #[must_use]
+    pub fn follow_links(self, follow_links: bool) -> Self {
+        Self { follow_links, ..self }
+    }
+
+    /// The folder, as an absolute path.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Finds every file, and everything that a listing would leave out: for tools that must lose
+    /// nothing silently.
+    pub fn scan(&self) -> Result<Scan> {
+        let (mut scan, mut pending) = (Scan::default(), vec![AssetPathBuf::default()]);
+        while let Some(dir) = pending.pop() {
+            let visit = |name: &Path, served: Served<(&str, Kind)>| match served {
+                Ok((name, Kind::File)) => scan.files.push(dir.join_checked(name)),
+                Ok((name, Kind::Directory)) => pending.push(dir.join_checked(name)),
+                Err(reason) => {
+                    scan.skipped.push(Skipped { path: Path::new(dir.as_str()).join(name), reason });
+                }
+            };
+            let failed = |cause| Error::on_disk(&dir.to_disk_path(&self.root), cause);
+            self.read_dir(&dir, visit).map_err(failed)?;
+        }
+        scan.files.sort_unstable();
+        scan.skipped.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        Ok(scan)
+    }
+
+    fn read_dir(
+        &self,
+        dir: &AssetPath,
+        mut visit: impl FnMut(&Path, Served<(&str, Kind)>),
+    ) -> io::Result<()> {
+        for entry in fs::read_dir(dir.to_disk_path(&self.root))? {
+            let entry = entry?;
+            let (raw_name, file_type) = (entry.file_name(), entry.file_type()?);
+            let kind = match file_type.is_symlink() {
+                true => self.follow(&entry.path())?.and_then(|target| kind_of(target.file_type())),
+                false => kind_of(file_type),
+            };
+            let name = raw_name.to_str().filter(|name| dir.accepts_child(name));
+            let served = name.ok_or(SkipReason::BadName).and_then(|name| Ok((name, kind?)));
+            visit(raw_name.as_ref(), served);
+        }
+        Ok(())
+    }
+
+    /// Goes down one segment at a time, so that no link and no other spelling slips through.
+    fn locate(&self, path: &AssetPath) -> io::Result<Option<Stat>> {
+        let mut stat = Stat::directory();
+        for step in path.folders().chain((!path.is_root()).then_some(path)) {
+            let disk_path = step.to_disk_path(&self.root);
+            let Some(mut metadata) = if_present(fs::symlink_metadata(&disk_path))? else {
+                return Ok(None);
+            };
+            let ignores_case = cfg!(any(windows, target_vendor = "apple"));
+            if ignores_case && !is_spelled_exactly(&disk_path, step.file_name(), &metadata)? {
+                return Ok(None);
+            }
+            if metadata.is_symlink() {
+                metadata = match self.follow(&disk_path)? {
+                    Ok(target) => target,
+                    Err(SkipReason::LinkOutside) => return Err(link_outside(step)),
+                    Err(_) => return Ok(None),
+                };
+            }
+            stat = match kind_of(metadata.file_type()) {
+                Ok(Kind::File) => Stat::file(metadata.len()),
+                Ok(Kind::Directory) => Stat::directory(),
+                Err(_) => return Ok(None),
+            };
+        }
+        Ok(Some(stat))
+    }
+
+    fn follow(&self, link: &Path) -> io::Result<Served<Metadata>> {
+        let target = match fs::canonicalize(link) {
+            Ok(target) => target,
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => return Err(error),
+            Err(_) => return Ok(Err(SkipReason::BrokenLink)),
+        };
+        if !self.follow_links && !target.starts_with(fs::canonicalize(&self.root)?) {
+            return Ok(Err(SkipReason::LinkOutside));
+        }
+        for folder in link.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.root)) {
+            if fs::canonicalize(folder)?.starts_with(&target) {
+                return Ok(Err(SkipReason::LinkCycle));
+            }
+        }
+        fs::metadata(target).map(Ok)
+    }
+
+    fn with_file<T>(
+        &self,
+        path: &AssetPath,
+        action: impl FnOnce(PathBuf) -> io::Result<T>,
+    ) -> io::Result<Option<T>> {
+        match self.locate(path)? {
+            Some(stat) if stat.is_file() => if_present(action(path.to_disk_path(&self.root))),
+            _ => Ok(None),
+        }
+    }
+}
+
+impl Source for DirSource {
+    fn stat(&self, path: &AssetPath) -> io::Result<Option<Stat>> {
+        self.locate(path)
+    }
+
+    fn open(&self, path: &AssetPath) -> io::Result<Option<Stream>> {
+        self.with_file(path, |disk_path| {
+            let file = File::open(disk_path)?;
+            let len = file.metadata()?.len();
+            Ok(Stream::new(file, len))
+        })
+    }
+
+    fn list(&self, dir: &AssetPath, visit: &mut dyn FnMut(&str, Kind)) -> io::Result<()> {
+        if self.locate(dir)?.is_none_or(|stat| stat.is_file()) {
+            return Ok(());
+        }
+        let listed = self.read_dir(dir, |_, served| {
+            if let Ok((name, kind)) = served {
+                visit(name, kind);
+            }
+        });
+        if_present(listed).map(drop)
+    }
+
+    fn read(&self, path: &AssetPath) -> io::Result<Option<Bytes>> {
+        self.with_file(path, |disk_path| fs::read(disk_path).map(Bytes::from))
+    }
+
+    fn disk_paths(&self, path: &AssetPath) -> Vec<PathBuf> {
+        vec![path.to_disk_path(&self.root)]
+    }
+}
+
+fn kind_of(file_type: fs::FileType) -> Served<Kind> {
+    match file_type {
+        _ if file_type.is_file() => Ok(Kind::File),
+        _ if file_type.is_dir() => Ok(Kind::Directory),
+        _ => Err(SkipReason::NotAFile),
+    }
+}
+
+/// Turns the errors that mean "no such file" into `None`. On the web, no file exists.
+fn if_present<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
+    use io::ErrorKind::{InvalidFilename, NotADirectory, NotFound, Unsupported};
+    match outcome {
+        Err(error)
+            if matches!(error.kind(), NotFound | NotADirectory | InvalidFilename | Unsupported) =>
+        {
+            Ok(None)
+        }
+        outcome => outcome.map(Some),
+    }
+}
+
+/// Whether the folder's own record of the file's name is `name`.
+fn is_spelled_exactly(file: &Path, name: &str, metadata: &Metadata) -> io::Result<bool> {
+    // The system reports the stored spelling cheaply, but for a link it reports the target's.
+    if !metadata.is_symlink()
+        && let Ok(stored) = fs::canonicalize(file)
+    {
+        return Ok(stored.file_name().is_some_and(|stored| stored == name));
+    }
+    let mut siblings = fs::read_dir(file.parent().unwrap_or(file))?;
+    Ok(siblings.any(|sibling| sibling.is_ok_and(|sibling| sibling.file_name() == name)))
+}
+
+fn link_outside(link: &AssetPath) -> io::Error {
+    let message = format!(
+        "{link} is a symbolic link that leads out of the folder; DirSource::follow_links allows that"
+    );
+    io::Error::new(io::ErrorKind::PermissionDenied, message)
+}

@@ -1,0 +1,146 @@
+//! An archive's bytes, in memory or in a file that all threads read without a shared position.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::sync::Arc;
+
+use zerocopy::FromZeros;
+
+use crate::error::invalid_data;
+use crate::stream::seek_position;
+use crate::{Bytes, Stream};
+
+/// Ranges given to its methods must lie within [`len`](Self::len).
+#[derive(Clone)]
+pub(crate) enum Storage {
+    Memory(Bytes),
+    File { file: Arc<File>, len: u64 },
+}
+
+impl Storage {
+    pub fn open(path: &Path) -> io::Result<Self> {
+        let (file, len) = open_regular_file(path)?;
+        Ok(Self::File { file: Arc::new(file), len })
+    }
+
+    /// # Safety
+    ///
+    /// The file must not be changed or truncated while any bytes of it are in use.
+    #[cfg(feature = "mmap")]
+    #[allow(unsafe_code)]
+    pub unsafe fn map(path: &Path) -> io::Result<Self> {
+        let (file, _) = open_regular_file(path)?;
+        // SAFETY: The caller promises that the file stays as it is.
+        let mapping = unsafe { memmap2::Mmap::map(&file) }?;
+        Ok(Self::Memory(Bytes::from_owner(mapping)))
+    }
+
+    pub fn len(&self) -> u64 {
+        match self {
+            Self::Memory(bytes) => bytes.len() as u64,
+            Self::File { len, .. } => *len,
+        }
+    }
+
+    #[inline]
+    pub fn read(&self, offset: u64, len: u64) -> io::Result<Bytes> {
+        match self {
+            Self::Memory(bytes) => Ok(bytes.slice(offset as usize..(offset + len) as usize)),
+            Self::File { file, .. } => {
+                filled_buffer(len, |buffer| read_exact_at(file, buffer, offset))
+            }
+        }
+    }
+
+    /// Enough of the start to tell what kind of file this is.
+    pub fn head(&self) -> io::Result<Bytes> {
+        self.read(0, self.len().min(64))
+    }
+
+    pub fn stream(&self, offset: u64, len: u64) -> io::Result<Stream> {
+        match self {
+            Self::Memory(_) => self.read(offset, len).map(Stream::from),
+            Self::File { file, .. } => {
+                Ok(Stream::new(Window { file: Arc::clone(file), offset, len, position: 0 }, len))
+            }
+        }
+    }
+}
+
+/// Looks before opening, because opening a named pipe would block.
+fn open_regular_file(path: &Path) -> io::Result<(File, u64)> {
+    match path.metadata()? {
+        metadata if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        metadata if !metadata.is_file() => Err(invalid_data("not a regular file")),
+        _ => File::open(path).and_then(|file| file.metadata().map(|opened| (file, opened.len()))),
+    }
+}
+
+/// `len` bytes that `fill` provides, or an error where a plain allocation would abort.
+pub(crate) fn filled_buffer(
+    len: u64,
+    fill: impl FnOnce(&mut [u8]) -> io::Result<()>,
+) -> io::Result<Bytes> {
+    let buffer = usize::try_from(len).ok().and_then(|len| u8::new_vec_zeroed(len).ok());
+    let mut buffer = buffer.ok_or_else(|| too_large(len))?;
+    fill(&mut buffer)?;
+    Ok(buffer.into())
+}
+
+pub(crate) fn too_large(len: u64) -> io::Error {
+    let message = format!("its {len} bytes do not fit in memory; open it as a stream");
+    io::Error::new(io::ErrorKind::OutOfMemory, message)
+}
+
+struct Window {
+    file: Arc<File>,
+    offset: u64,
+    len: u64,
+    position: u64,
+}
+
+impl Read for Window {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.len.saturating_sub(self.position).min(buffer.len() as u64) as usize;
+        if count > 0 {
+            read_exact_at(&self.file, &mut buffer[..count], self.offset + self.position)?;
+            self.position += count as u64;
+        }
+        Ok(count)
+    }
+}
+
+impl Seek for Window {
+    fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+        self.position = seek_position(target, self.position, self.len)?;
+        Ok(self.position)
+    }
+}
+
+fn read_exact_at(file: &File, mut buffer: &mut [u8], mut offset: u64) -> io::Result<()> {
+    while !buffer.is_empty() {
+        match read_at(file, buffer, offset) {
+            Ok(0) => return Err(invalid_data("the archive was cut off after it was opened")),
+            Ok(count) => (buffer, offset) = (&mut buffer[count..], offset + count as u64),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
+}
+
+#[cfg(unix)]
+fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+    std::os::unix::fs::FileExt::read_at(file, buffer, offset)
+}
+
+#[cfg(windows)]
+fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+    std::os::windows::fs::FileExt::seek_read(file, buffer, offset)
+}
+
+#[cfg(not(any(unix, windows)))]
+fn read_at(_: &File, _: &mut [u8], _: u64) -> io::Result<usize> {
+    Err(io::Error::new(io::ErrorKind::Unsupported, "this platform reads archives only from bytes"))
+}
