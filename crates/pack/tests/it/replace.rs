@@ -1,0 +1,65 @@
+use std::fs;
+use std::io::{Seek, Write};
+
+use lysa_pack::{Replacement, replace_file};
+use tempfile::tempdir;
+
+#[test]
+fn the_target_changes_only_on_commit_and_nothing_is_left_behind() {
+    let folder = tempdir().unwrap();
+    let target = folder.path().join("out");
+    replace_file(&target, "old").unwrap();
+
+    let mut abandoned = Replacement::create(&target).unwrap();
+    abandoned.write_all(b"never").unwrap();
+    drop(abandoned);
+    let mut file = Replacement::create(&target).unwrap();
+    file.write_all(b"few").unwrap();
+    file.rewind().unwrap();
+    file.write_all(b"n").unwrap();
+    file.flush().unwrap();
+    assert_eq!(fs::read(&target).unwrap(), b"old");
+
+    file.commit().unwrap();
+    assert_eq!(fs::read(&target).unwrap(), b"new");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn an_impossible_target_is_explained_before_any_work() {
+    let folder = tempdir().unwrap();
+    let locked = folder.path().join("locked");
+    fs::write(&locked, "old").unwrap();
+    let mut permissions = locked.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&locked, permissions).unwrap();
+
+    for (target, cause) in [
+        (folder.path().join("missing/out"), "missing does not exist"),
+        (folder.path().join("new/"), "not the name of a file"),
+        (folder.path().into(), "it is a folder"),
+        (locked, "it is read-only"),
+    ] {
+        let message = Replacement::create(&target).unwrap_err().to_string();
+        assert!(message.contains(target.to_str().unwrap()) && message.contains(cause), "{message}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn permissions_and_links_survive() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = tempdir().unwrap();
+    let [plain, target, link] = ["plain", "out", "link"].map(|name| folder.path().join(name));
+    let mode = |path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
+    fs::write(&plain, "").unwrap();
+    symlink("out", &link).unwrap();
+
+    replace_file(&link, "first").unwrap();
+    assert_eq!(mode(&target), mode(&plain));
+    fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
+    replace_file(&link, "second").unwrap();
+    assert_eq!(mode(&target), 0o640);
+    assert!(link.is_symlink());
+    assert_eq!(fs::read(&target).unwrap(), b"second");
+}
