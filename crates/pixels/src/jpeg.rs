@@ -1,0 +1,86 @@
+//! JPEG, streamed unless it is progressive.
+
+use zune_jpeg::errors::DecodeErrors;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
+use zune_jpeg::{JpegDecoder, ScanlineReadStatus, ScanlineStatus};
+
+use crate::rows::{Layout, Opened, Rows};
+use crate::{Error, Info, Kind};
+
+/// Huffman coding spends at least a bit on every 8x8 block.
+const MOST_PIXELS_PER_BYTE: u64 = 8 * 64;
+
+const END_MARKER: [u8; 2] = [0xff, 0xd9];
+const CUT_OFF: Error = Error::CutOff(Kind::Jpeg);
+
+pub(crate) fn open(file: &[u8]) -> Opened<'_> {
+    let options = DecoderOptions::default().set_max_width(usize::MAX).set_max_height(usize::MAX);
+    // Sloppy headers are common and harmless. A lenient decoder of the pixels, though, paints
+    // whatever is missing grey and reports success.
+    let lenient = options.set_strict_mode(false);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(file), lenient);
+    decoder.decode_headers().map_err(explain)?;
+    // Decoding would find a cut too, but only after all the work. The headers are left out of the
+    // search, as they may hold a thumbnail with an end marker of its own.
+    let headers_len = decoder.inner_reader().position().map_err(|_| CUT_OFF)? as usize;
+    let scans = file.get(headers_len..).unwrap_or_default();
+    scans.array_windows().rfind(|&&pair| pair == END_MARKER).ok_or(CUT_OFF)?;
+    let (width, height) = decoder.dimensions().ok_or(CUT_OFF)?;
+    let info =
+        Info { kind: Kind::Jpeg, width: width as u32, height: height as u32, has_alpha: false }
+            .checked(file.len() as u64 * MOST_PIXELS_PER_BYTE)?;
+
+    let direct = matches!(decoder.input_colorspace(), Some(ColorSpace::YCbCr | ColorSpace::Luma));
+    let output = if direct { ColorSpace::RGBA } else { ColorSpace::RGB };
+    decoder.set_options(options.set_strict_mode(true).jpeg_set_out_colorspace(output));
+    Ok((info, Box::new(Stream { decoder, width, rgb: (!direct).then(Vec::new) })))
+}
+
+struct Stream<'a> {
+    decoder: JpegDecoder<ZCursor<&'a [u8]>>,
+    width: usize,
+    /// A row, for the colour spaces that the decoder turns only into RGB.
+    rgb: Option<Vec<u8>>,
+}
+
+impl Rows for Stream<'_> {
+    fn read(&mut self, rgba: &mut [u8]) -> Result<(), Error> {
+        let mut session = self.decoder.scanline_output();
+        let mut fill = |mut rest: &mut [u8], stride: usize| {
+            while !rest.is_empty() {
+                match session.read_scanlines(rest, stride).map_err(explain)? {
+                    ScanlineReadStatus::RowsProcessed { rows: rows @ 1.. } => {
+                        rest = &mut rest[rows * stride..];
+                    }
+                    _ => return Err(CUT_OFF),
+                }
+            }
+            Ok(())
+        };
+        let Some(rgb) = &mut self.rgb else { return fill(rgba, 4 * self.width) };
+        rgb.resize(3 * self.width, 0);
+        for out in rgba.chunks_exact_mut(4 * self.width) {
+            fill(rgb, 3 * self.width)?;
+            Layout::bytes(3).widen(rgb, out);
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<(), Error> {
+        match self.decoder.scanline_output().finish().map_err(explain)? {
+            ScanlineStatus::Complete => Ok(()),
+            _ => Err(CUT_OFF),
+        }
+    }
+}
+
+fn explain(error: DecodeErrors) -> Error {
+    match error {
+        _ if error.is_recoverable_eof() => CUT_OFF,
+        DecodeErrors::FormatStatic(cause) if cause.starts_with("Premature") => CUT_OFF,
+        DecodeErrors::FormatStatic(cause) => Error::damaged(Kind::Jpeg, cause),
+        other => Error::damaged(Kind::Jpeg, other),
+    }
+}

@@ -1,0 +1,95 @@
+use lysa_pixels::{Error, Kind, Reader, decode};
+
+use crate::{assert_robust, pixels};
+
+const GREY: u8 = 0;
+const RGB: u8 = 2;
+const PALETTE: u8 = 3;
+const GREY_ALPHA: u8 = 4;
+const RGBA: u8 = 6;
+
+type Chunk<'a> = (&'a [u8; 4], &'a [u8]);
+
+/// `kind` is the depth, colour type and interlacing. Each of `rows` starts with its filter.
+fn png(size: [u32; 2], kind: [u8; 3], chunks: &[Chunk<'_>], rows: &[u8]) -> Vec<u8> {
+    let header =
+        [size.map(u32::to_be_bytes).as_flattened(), &[kind[0], kind[1], 0, 0, kind[2]]].concat();
+    let data = miniz_oxide::deflate::compress_to_vec_zlib(rows, 6);
+    let mut file = b"\x89PNG\r\n\x1a\n".to_vec();
+    let all = [&[(b"IHDR", &header[..])], chunks, &[(b"IDAT", &data), (b"IEND", &[])]].concat();
+    for (name, content) in all {
+        let body = [name, content].concat();
+        file.extend((content.len() as u32).to_be_bytes());
+        file.extend(&body);
+        file.extend(crc32fast::hash(&body).to_be_bytes());
+    }
+    file
+}
+
+#[test]
+fn every_colour_type_and_depth_becomes_rgba() {
+    let palette: Chunk = (b"PLTE", &[1, 2, 3, 4, 5, 6]);
+    let check = |depth, color_type, chunks: &[Chunk<'_>], row: &[u8], wanted: [[u8; 4]; 2]| {
+        let file = png([2, 1], [depth, color_type, 0], chunks, &[&[0], row].concat());
+        assert_eq!(pixels(&file), wanted, "type {color_type}, {depth} bits");
+    };
+    check(1, GREY, &[], &[0x40], [[0, 0, 0, 255], [255; 4]]);
+    check(4, GREY, &[], &[0x1f], [[17, 17, 17, 255], [255; 4]]);
+    check(8, GREY, &[(b"tRNS", &[0, 9])], &[9, 7], [[9, 9, 9, 0], [7, 7, 7, 255]]);
+    check(16, GREY, &[], &[0, 200, 255, 255], [[1, 1, 1, 255], [255; 4]]);
+    check(8, GREY_ALPHA, &[], &[100, 128, 0, 0], [[100, 100, 100, 128], [0; 4]]);
+    check(16, GREY_ALPHA, &[], &[9, 9, 8, 8, 0, 0, 0, 0], [[9, 9, 9, 8], [0; 4]]);
+    check(8, RGB, &[], &[1, 2, 3, 4, 5, 6], [[1, 2, 3, 255], [4, 5, 6, 255]]);
+    let key: Chunk = (b"tRNS", &[0, 4, 0, 5, 0, 6]);
+    check(8, RGB, &[key], &[1, 2, 3, 4, 5, 6], [[1, 2, 3, 255], [4, 5, 6, 0]]);
+    check(16, RGB, &[], &[1, 1, 2, 2, 3, 3].repeat(2), [[1, 2, 3, 255]; 2]);
+    check(8, RGBA, &[], &[1, 2, 3, 4, 5, 6, 7, 8], [[1, 2, 3, 4], [5, 6, 7, 8]]);
+    check(16, RGBA, &[], &[1, 1, 2, 2, 3, 3, 4, 4].repeat(2), [[1, 2, 3, 4]; 2]);
+    check(2, PALETTE, &[palette], &[0x40], [[4, 5, 6, 255], [1, 2, 3, 255]]);
+    check(8, PALETTE, &[palette, (b"tRNS", &[7])], &[0, 1], [[1, 2, 3, 7], [4, 5, 6, 255]]);
+}
+
+#[test]
+fn colour_space_chunks_change_no_value() {
+    for chunk in [(b"sRGB", &[0][..]), (b"gAMA", &100_000_u32.to_be_bytes()), (b"iCCP", b"bad")] {
+        let file = png([1, 1], [8, RGB, 0], &[chunk], &[0, 128, 128, 255]);
+        assert_eq!(pixels(&file), [[128, 128, 255, 255]]);
+    }
+}
+
+#[test]
+fn interlaced_pixels_land_in_place() {
+    // Passes 1, 5, 6 (twice) and 7 (twice) of a 2x4 image.
+    let passes = [0, 0, 0, 4, 0, 1, 0, 5, 0, 2, 3, 0, 6, 7];
+    let file = png([2, 4], [8, GREY, 1], &[], &passes);
+    assert_eq!(pixels(&file), [0, 1, 2, 3, 4, 5, 6, 7].map(|grey| [grey, grey, grey, 255]));
+    assert_robust(&file, 12);
+}
+
+#[test]
+fn cuts_and_bad_checksums_are_refused() {
+    let mut file = png([2, 2], [8, RGB, 0], &[], &[0, 1, 2, 3, 4, 5, 6].repeat(2));
+    assert_robust(&file, 12);
+    assert_eq!(Reader::new(&file[..file.len() - 20]).err(), Some(Error::CutOff(Kind::Png)));
+    let checksum = file.len() - 13;
+    file[checksum] ^= 1;
+    assert!(matches!(decode(&file), Err(Error::Damaged { .. })));
+}
+
+#[test]
+fn sizes_that_lie_are_refused() {
+    let claiming = |size| png(size, [8, RGBA, 0], &[], &[0; 5]);
+    let from_header = |size| Reader::new(&claiming(size)).unwrap_err();
+    assert_eq!(from_header([16385, 1]), Error::TooLarge { width: 16385, height: 1 });
+    assert!(matches!(from_header([16384, 16384]), Error::TooShort { .. }));
+    let file = claiming([1, 3]);
+    let mut reader = Reader::new(&file).unwrap();
+    let error = reader.read_rows(&mut [0; 8]).unwrap_err();
+    assert_eq!(reader.read_rows(&mut [0; 4]), Err(error));
+}
+
+#[test]
+fn the_best_compressed_file_is_not_taken_for_a_lie() {
+    let file = png([4096, 4096], [1, GREY, 0], &[], &vec![0; 513 * 4096]);
+    assert_eq!(Reader::new(&file).unwrap().info().height, 4096);
+}
