@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use lysa_vfs::Vfs;
+
 use crate::error::bail;
 use crate::{Bytes, Result};
 
@@ -33,10 +35,25 @@ impl Image {
         Ok(Self { width, height, pixels })
     }
 
-    /// Decodes a PNG or JPEG, told by content. Sixteen-bit channels are rounded to eight.
-    #[cfg(feature = "image")]
+    /// Reads an image file as [`decode`](Self::decode) does.
+    pub fn load(vfs: &Vfs, name: &str) -> Result<Self> {
+        crate::load_with(vfs, name, |file, _| Self::decode(&file))
+    }
+
+    /// Decodes a PNG or JPEG, told by content. Sixteen-bit channels are reduced to eight.
+    ///
+    /// Without the `image` feature it fails with [`FeatureOff`](crate::ErrorKind::FeatureOff).
     pub fn decode(file: &[u8]) -> Result<Self> {
-        crate::error::contain("image", || codec::decode(file))
+        if file.is_empty() || lysa_vfs::text::is_git_lfs_pointer(file) {
+            return Err(crate::error::not_a("an image", file));
+        }
+        #[cfg(feature = "image")]
+        return crate::error::contain("image", || {
+            let image = lysa_pixels::decode(file).map_err(restate)?;
+            Self::new(image.width, image.height, image.rgba)
+        });
+        #[cfg(not(feature = "image"))]
+        Err(crate::error::feature_off("a PNG or JPEG", "image"))
     }
 
     /// The width in pixels.
@@ -88,55 +105,15 @@ pub(crate) fn byte_length(width: u32, height: u32) -> Result<usize> {
 }
 
 #[cfg(feature = "image")]
-mod codec {
-    use std::io::Cursor;
+fn restate(error: lysa_pixels::Error) -> crate::Error {
+    use lysa_pixels::Error::{OutOfMemory, TooLarge, Unreadable};
 
-    use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
-
-    use super::{Image, byte_length};
-    use crate::error::bail;
-    use crate::{Error, Result};
-
-    pub(super) fn decode(file: &[u8]) -> Result<Image> {
-        let (format, name) = match image::guess_format(file) {
-            Ok(ImageFormat::Png) => (ImageFormat::Png, "PNG"),
-            Ok(ImageFormat::Jpeg) => (ImageFormat::Jpeg, "JPEG"),
-            Ok(other) => bail!(Unsupported, "the image is {other:?}; save it as PNG or JPEG"),
-            Err(_) => return Err(crate::error::not_a("a PNG or JPEG image", file)),
-        };
-        if format == ImageFormat::Jpeg && !reaches_end_marker(file) {
-            bail!(Invalid, "the JPEG is cut off");
+    use crate::{Error, ErrorKind};
+    match error {
+        Unreadable { what } => {
+            Error::invalid(format_args!("this is not a PNG or JPEG: it is {what}"))
         }
-        let damaged = |cause: ImageError| {
-            Error::invalid(format_args!("the {name} is damaged or cut off: {cause}"))
-        };
-        let decoder =
-            ImageReader::with_format(Cursor::new(file), format).into_decoder().map_err(damaged)?;
-        let (width, height) = decoder.dimensions();
-        byte_length(width, height)?;
-        // Deflate packs at most 1,032 bytes, so 8,256 one-bit pixels, into a byte. JPEG packs fewer.
-        if u64::from(width) * u64::from(height) / 8_256 > file.len() as u64 {
-            bail!(
-                Invalid,
-                "the {name} is too short for the {width}x{height} pixels that it claims"
-            );
-        }
-        let pixels = DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8();
-        Image::new(width, height, pixels.into_raw())
-    }
-
-    /// The JPEG decoder paints what is missing grey, so the markers have to tell.
-    fn reaches_end_marker(mut rest: &[u8]) -> bool {
-        loop {
-            let skip = match *rest {
-                [0xFF, 0xD9, ..] => return true,
-                [0xFF, 0xC0..=0xCF | 0xDA..=0xFE, high, low, ..] => {
-                    2 + usize::from(u16::from_be_bytes([high, low]))
-                }
-                _ => 1,
-            };
-            let Some(next) = rest.get(skip..) else { return false };
-            rest = next;
-        }
+        TooLarge { .. } | OutOfMemory { .. } => Error::new(ErrorKind::Limit, error),
+        _ => Error::invalid(error),
     }
 }

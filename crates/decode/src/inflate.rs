@@ -29,7 +29,12 @@ pub(crate) fn zlib(data: &[u8], length: usize) -> Result<Vec<u8>> {
     exactly(flate2::bufread::ZlibDecoder::new(data), length)
 }
 
-#[cfg(feature = "ktx2")]
+#[cfg(feature = "tiled")]
+pub(crate) fn gzip(data: &[u8], length: usize) -> Result<Vec<u8>> {
+    exactly(flate2::bufread::GzDecoder::new(data), length)
+}
+
+#[cfg(any(feature = "ktx2", feature = "tiled"))]
 pub(crate) fn zstd(data: &[u8], length: usize) -> Result<Vec<u8>> {
     use ruzstd::decoding::StreamingDecoder;
 

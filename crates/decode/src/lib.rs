@@ -1,15 +1,47 @@
 //! One-call loaders for game assets, with a Cargo feature for each kind and none on by default.
-//!
-//! The value types [`image::Image`], [`texture::Texture`], [`audio::Sound`], [`audio::Music`] and
-//! [`shader::Shader`] exist without any feature, so that code can hold them with no decoder linked.
 
+#[cfg(any(feature = "atlas", feature = "links"))]
+pub mod atlas;
 pub mod audio;
-mod error;
+#[cfg(any(feature = "bundle", feature = "links"))]
+pub mod bundle;
+#[cfg(any(feature = "emitter", feature = "links"))]
+pub mod emitter;
+pub mod fbx;
+#[cfg(any(feature = "font", feature = "msdf", feature = "links"))]
+pub mod font;
+#[cfg(any(feature = "gltf", feature = "links"))]
+pub mod gltf;
 pub mod image;
-#[cfg(feature = "ktx2")]
-mod inflate;
+#[cfg(feature = "json")]
+pub mod json;
+#[cfg(feature = "links")]
+pub mod links;
+#[cfg(feature = "scene")]
+pub mod scene;
 pub mod shader;
+pub mod text;
 pub mod texture;
+#[cfg(feature = "tiled")]
+pub mod tiled;
 
-pub use bytes::Bytes;
+#[cfg(any(feature = "atlas", feature = "tiled"))]
+mod entries;
+mod error;
+mod file;
+mod geometry;
+#[cfg(any(feature = "ktx2", feature = "tiled"))]
+mod inflate;
+#[cfg_attr(
+    not(feature = "links"),
+    allow(dead_code, reason = "each loader uses only its own kinds")
+)]
+mod link;
+#[cfg(any(feature = "bundle", feature = "tiled"))]
+mod xml;
+
 pub use error::{Error, ErrorKind, Result};
+pub use file::{load_bytes, load_with};
+pub use geometry::Rect;
+#[doc(no_inline)]
+pub use lysa_vfs::{AssetPath, AssetPathBuf, Bytes, Vfs};

@@ -52,6 +52,11 @@ pub struct Shader {
 }
 
 impl Shader {
+    /// Reads a `.spv` file as [`decode`](Self::decode) does.
+    pub fn load(vfs: &lysa_vfs::Vfs, name: &str) -> Result<Self> {
+        crate::load_with(vfs, name, |file, _| Self::decode(&file))
+    }
+
     /// Checks a module of either byte order: its header, every instruction's length, its memory
     /// model, and that each function which is entered or called is there to its end.
     pub fn decode(file: &[u8]) -> Result<Self> {

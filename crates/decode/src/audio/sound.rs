@@ -88,6 +88,12 @@ impl Sound {
         Ok(Self { layout, format, data })
     }
 
+    /// Reads an audio file as [`decode`](Self::decode) does.
+    #[cfg(feature = "sound")]
+    pub fn load(vfs: &lysa_vfs::Vfs, name: &str, options: &SoundOptions) -> Result<Self> {
+        crate::load_with(vfs, name, |file, _| Self::decode(file, options))
+    }
+
     /// Decodes a WAV, Ogg Vorbis, MP3 or FLAC file, told by content.
     ///
     /// Encoder delay and padding are trimmed. Converting to `I16` drops the low bits.

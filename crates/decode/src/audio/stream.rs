@@ -61,6 +61,11 @@ impl StreamOptions {
 }
 
 impl Music {
+    /// Reads an audio file as [`decode`](Self::decode) does.
+    pub fn load(vfs: &lysa_vfs::Vfs, name: &str) -> Result<Self> {
+        crate::load_with(vfs, name, |file, _| Self::decode(file))
+    }
+
     /// Wraps a WAV, Ogg Vorbis, MP3 or FLAC file after checking, as [`info`](Self::info) does, that
     /// it is whole.
     pub fn decode(file: Bytes) -> Result<Self> {

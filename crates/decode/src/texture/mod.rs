@@ -83,8 +83,13 @@ pub struct Texture {
 }
 
 impl Texture {
-    /// Decodes a PNG, a JPEG or a KTX2 file, told by content.
-    #[cfg(feature = "image")]
+    /// Reads a texture file as [`decode`](Self::decode) does.
+    pub fn load(vfs: &lysa_vfs::Vfs, name: &str, options: &TextureOptions) -> crate::Result<Self> {
+        crate::load_with(vfs, name, |file, _| Self::decode(file, options))
+    }
+
+    /// Decodes a PNG, a JPEG or a KTX2 file, told by content. One whose feature is off fails with
+    /// [`FeatureOff`](crate::ErrorKind::FeatureOff).
     pub fn decode(file: Bytes, options: &TextureOptions) -> crate::Result<Self> {
         if !file.starts_with(b"\xABKTX") {
             return Ok(Self::from_image(Image::decode(&file)?, options));

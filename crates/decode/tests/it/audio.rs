@@ -162,7 +162,7 @@ fn loops_without_a_gap() {
 #[test]
 fn looping_an_empty_track_ends() {
     let mut music = stream(wav16(8_000, 1, &[]), StreamOptions::default().looping(true));
-    assert_eq!(play(&mut music, 10), []);
+    assert!(play(&mut music, 10).is_empty());
 }
 
 #[test]

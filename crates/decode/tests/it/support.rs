@@ -1,7 +1,7 @@
 //! Fixture builders and checks that the modules share.
 
 use std::fmt::Debug;
-use std::io::{Cursor, Write};
+use std::io::Write;
 
 use lysa_decode::{Bytes, ErrorKind, Result};
 
@@ -11,11 +11,13 @@ pub fn fixture(name: &str) -> Bytes {
 }
 
 pub fn png(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Bytes {
-    let mut file = Cursor::new(Vec::new());
-    image::RgbaImage::from_fn(width, height, |x, y| image::Rgba(pixel(x, y)))
-        .write_to(&mut file, image::ImageFormat::Png)
-        .unwrap();
-    file.into_inner().into()
+    let pixels: Vec<u8> =
+        (0..width * height).flat_map(|at| pixel(at % width, at / width)).collect();
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
+    file.into()
 }
 
 pub fn zlib(data: &[u8]) -> Vec<u8> {

@@ -105,7 +105,7 @@ fn names_what_is_wrong() {
     for (file, kind, text) in [
         (Bytes::new(), Invalid, "the file is empty"),
         (Bytes::from("version https://git-lfs.github.com/spec/v1\n"), Invalid, "git lfs pull"),
-        (Bytes::from("GIF89a"), Unsupported, "Gif"),
+        (Bytes::from("GIF89a"), Invalid, "GIF"),
         (ktx2(131, [60_000, 4, 0, 0, 1], 0, &[block]), Limit, "32768"),
         (ktx2(131, [4, 4, 0, u32::MAX, 1], 2, &[block]), Limit, "1 GiB"),
         (ktx2(131, [8, 4, 0, 0, 1], 0, &[block]), Invalid, "level 0: it has 8 bytes"),
@@ -123,7 +123,11 @@ fn a_small_file_cannot_claim_a_huge_image() {
     let mut file = fixture("halves.jpg").to_vec();
     let frame = file.windows(2).position(|marker| marker == [0xFF, 0xC0]).unwrap();
     file[frame + 5..frame + 9].copy_from_slice(&[0x3F, 0, 0x3F, 0]);
-    assert_fails(Image::decode(&file), ErrorKind::Invalid, "too short for the 16128x16128");
+    assert_fails(
+        Image::decode(&file),
+        ErrorKind::Invalid,
+        "16128x16128, but the file is too short",
+    );
 }
 
 #[test]

@@ -1,6 +1,10 @@
 //! The one error type of every loader.
 
+mod help;
+
 use std::fmt;
+
+pub(crate) use help::*;
 
 /// The result of a loader.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -181,36 +185,17 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
-/// Returns early with an [`Error`] of the given kind and formatted message.
-macro_rules! bail {
-    ($kind:ident, $($message:tt)+) => {
-        return Err($crate::Error::new($crate::ErrorKind::$kind, format_args!($($message)+)))
-    };
-}
-pub(crate) use bail;
-
-/// Runs another crate's parser, turning a panic on input that it did not foresee into an error.
-#[cfg(any(feature = "image", feature = "ktx2", feature = "sound", feature = "music"))]
-pub(crate) fn contain<T>(what: &str, parse: impl FnOnce() -> Result<T>) -> Result<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(parse))
-        .unwrap_or_else(|_| Err(Error::invalid(format_args!("the {what} is damaged"))))
+impl From<lysa_vfs::Error> for Error {
+    fn from(error: lysa_vfs::Error) -> Self {
+        let kind = if error.is_not_found() { ErrorKind::NotFound } else { ErrorKind::Read };
+        let message = error.to_string();
+        let cause = message.strip_prefix(error.name()).and_then(|rest| rest.strip_prefix(": "));
+        Self::new(kind, cause.unwrap_or(&message)).in_asset(error.name()).caused_by(error)
+    }
 }
 
-/// The error for a file that does not begin as `kind` does, with the likely reason.
-pub(crate) fn not_a(kind: &str, file: &[u8]) -> Error {
-    let reason = if file.is_empty() {
-        ": the file is empty"
-    } else if file.starts_with(b"version https://git-lfs") {
-        " but a Git LFS pointer; run `git lfs pull`"
-    } else {
-        ""
-    };
-    Error::invalid(format_args!("this is not {kind}{reason}"))
-}
-
-/// The error for content that only a Cargo feature which is off could read.
-#[allow(dead_code, reason = "nothing is off when every feature is on")]
-pub(crate) fn feature_off(what: &str, feature: &str) -> Error {
-    let message = format!("reading {what} needs lysa-decode's `{feature}` feature, which is off");
-    Error::new(ErrorKind::FeatureOff, message)
+impl From<lysa_vfs::PathError> for Error {
+    fn from(error: lysa_vfs::PathError) -> Self {
+        lysa_vfs::Error::from(error).into()
+    }
 }

@@ -1,0 +1,313 @@
+//! The JSON of an atlas.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use lysa_vfs::{AssetPath, AssetPathBuf, Vfs};
+use serde::Deserialize;
+
+use super::{Atlas, Direction, Frame, Page, Slice, SliceKey, Tag};
+use crate::entries::Entries;
+use crate::error::bail;
+use crate::link::{Link, LinkKind};
+use crate::texture::{Texture, TextureOptions};
+use crate::{Rect, Result, json};
+
+#[derive(Deserialize)]
+pub(crate) struct Sheet {
+    frames: Option<Entries<SheetFrame>>,
+    /// Phaser 3's layout, which has a list of pages.
+    #[serde(default)]
+    textures: Vec<SheetPage>,
+    #[serde(default)]
+    meta: Meta,
+}
+
+#[derive(Deserialize)]
+struct SheetPage {
+    image: String,
+    size: Option<Size>,
+    scale: Option<Number>,
+    frames: Entries<SheetFrame>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Meta {
+    image: Option<String>,
+    size: Option<Size>,
+    scale: Option<Number>,
+    related_multi_packs: Vec<String>,
+    #[serde(rename = "frameTags")]
+    frame_tags: Vec<SheetTag>,
+    slices: Vec<SheetSlice>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct SheetFrame {
+    filename: Option<String>,
+    frame: Area,
+    #[serde(default)]
+    rotated: bool,
+    sprite_source_size: Option<Area>,
+    source_size: Option<Size>,
+    pivot: Option<Point>,
+    /// Pixi's name for the pivot.
+    anchor: Option<Point>,
+    duration: Option<Number>,
+}
+
+#[derive(Deserialize)]
+struct SheetTag {
+    name: String,
+    from: u32,
+    to: u32,
+    direction: Option<String>,
+    repeat: Option<Number>,
+    data: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct SheetSlice {
+    name: String,
+    data: Option<String>,
+    keys: Vec<SheetSliceKey>,
+}
+
+#[derive(Deserialize)]
+struct SheetSliceKey {
+    frame: u32,
+    bounds: Area,
+    center: Option<Area>,
+    pivot: Option<Point>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+struct Area {
+    x: Pixels<i32>,
+    y: Pixels<i32>,
+    w: Pixels<u32>,
+    h: Pixels<u32>,
+}
+
+impl From<Area> for Rect {
+    fn from(Area { x, y, w, h }: Area) -> Self {
+        Self::new(x.0, y.0, w.0, h.0)
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+struct Size {
+    w: Pixels<u32>,
+    h: Pixels<u32>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+struct Point {
+    x: f32,
+    y: f32,
+}
+
+/// A number, which Aseprite and TexturePacker write in quotes in some fields.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "json::Value")]
+struct Number(f64);
+
+impl TryFrom<json::Value> for Number {
+    type Error = String;
+
+    fn try_from(value: json::Value) -> Result<Self, String> {
+        let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
+        number
+            .filter(|number| number.is_finite())
+            .map(Self)
+            .ok_or_else(|| format!("{value} is not a number"))
+    }
+}
+
+/// A whole number, however it is spelled.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Number", bound = "T: TryFrom<i64>")]
+struct Pixels<T>(T);
+
+impl<T: TryFrom<i64>> TryFrom<Number> for Pixels<T> {
+    type Error = String;
+
+    fn try_from(Number(number): Number) -> Result<Self, String> {
+        let whole = T::try_from(number as i64).ok().filter(|_| number.fract() == 0.0);
+        whole.map(Self).ok_or_else(|| format!("{number} is not a possible number of pixels"))
+    }
+}
+
+impl Sheet {
+    #[cfg(feature = "links")]
+    pub(crate) fn is_like(value: &json::Value) -> bool {
+        let has_frames =
+            |page: &json::Value| page["frames"].is_object() || page["frames"].is_array();
+        let page = &value["textures"][0];
+        has_frames(value) && value["meta"]["image"].is_string()
+            || has_frames(page) && page["image"].is_string()
+    }
+
+    #[cfg(feature = "links")]
+    pub(crate) fn links(self, path: &AssetPath) -> Result<Vec<Link>> {
+        let related: Vec<Link> = self.related(path).collect();
+        let pages = self.into_pages(path)?.0.into_iter().map(|(image, _)| image);
+        Ok(pages.chain(related).collect())
+    }
+
+    fn related(&self, path: &AssetPath) -> impl Iterator<Item = Link> {
+        self.meta.related_multi_packs.iter().enumerate().map(move |(index, name)| {
+            Link::new(LinkKind::AtlasPack, format!("meta.related_multi_packs[{index}]"), path, name)
+        })
+    }
+
+    /// Either layout as a list of pages, each with the link to its image.
+    fn into_pages(self, path: &AssetPath) -> Result<(Vec<(Link, SheetPage)>, Meta)> {
+        let Self { frames, textures, mut meta } = self;
+        let page = |field: String, page: SheetPage| {
+            (Link::new(LinkKind::AtlasImage, field, path, &page.image), page)
+        };
+        let pages = match (frames, meta.image.take()) {
+            (Some(frames), Some(image)) => {
+                let (size, scale) = (meta.size, meta.scale);
+                vec![page("meta.image".into(), SheetPage { image, size, scale, frames })]
+            }
+            (Some(_), None) => bail!(Invalid, "the atlas names no image in meta.image"),
+            (None, _) if textures.is_empty() => {
+                bail!(Invalid, "this is not a sprite atlas: it has no \"frames\" or \"textures\"")
+            }
+            (None, _) => (textures.into_iter().enumerate())
+                .map(|(index, texture)| page(format!("textures[{index}].image"), texture))
+                .collect(),
+        };
+        Ok((pages, meta))
+    }
+}
+
+pub(super) fn load(vfs: &Vfs, name: &str, options: &TextureOptions) -> Result<Atlas> {
+    let first = AssetPath::new(name)?;
+    let mut atlas = Atlas::default();
+    let mut seen = BTreeSet::from([first.to_owned()]);
+    let mut waiting = std::collections::VecDeque::from([first.to_owned()]);
+    while let Some(next) = waiting.pop_front() {
+        let related = crate::load_with(vfs, next.as_str(), |file, path| {
+            add_sheet(&mut atlas, json::decode(&file)?, vfs, path, options)
+        })
+        .map_err(|error| error.in_asset(first.as_str()))?;
+        // Related packs name each other, in cycles.
+        waiting.extend(related.into_iter().filter(|path| seen.insert(path.clone())));
+    }
+    Ok(atlas)
+}
+
+/// Returns the related packs.
+fn add_sheet(
+    atlas: &mut Atlas,
+    sheet: Sheet,
+    vfs: &Vfs,
+    path: &AssetPath,
+    options: &TextureOptions,
+) -> Result<Vec<AssetPathBuf>> {
+    let related = sheet.related(path).map(Link::follow).collect::<Result<_>>()?;
+    let first_frame = atlas.frames().len();
+    let (pages, meta) = sheet.into_pages(path)?;
+    for (image, page) in pages {
+        let image = image.follow()?;
+        let texture = Texture::load(vfs, image.as_str(), options)?;
+        add_page(atlas, page, image, texture)?;
+    }
+    for (index, tag) in meta.frame_tags.into_iter().enumerate() {
+        (tag.convert(first_frame).and_then(|tag| atlas.push_tag(tag)))
+            .map_err(|error| error.at_field(format_args!("meta.frameTags[{index}]")))?;
+    }
+    atlas.slices.extend(meta.slices.into_iter().map(|slice| slice.convert(first_frame)));
+    Ok(related)
+}
+
+fn add_page(
+    atlas: &mut Atlas,
+    page: SheetPage,
+    image: AssetPathBuf,
+    texture: Texture,
+) -> Result<()> {
+    let (width, height) = (texture.width(), texture.height());
+    if let Some(Size { w: Pixels(w), h: Pixels(h) }) = page.size
+        && (w, h) != (width, height)
+    {
+        bail!(
+            Invalid,
+            "the atlas is for {w}x{h} pixels, but {image} has {width}x{height}; export both again"
+        );
+    }
+    let scale = page.scale.map_or(1.0, |scale| scale.0 as f32);
+    atlas.pages.push(Page { path: Some(image), texture: texture.into(), scale });
+    for (index, (key, frame)) in page.frames.0.into_iter().enumerate() {
+        (frame.convert(key, atlas.pages.len() - 1).and_then(|frame| atlas.push_frame(frame)))
+            .map_err(|error| error.at_field(format_args!("frames[{index}]")))?;
+    }
+    Ok(())
+}
+
+impl SheetFrame {
+    fn convert(self, key: Option<String>, page: usize) -> Result<Frame> {
+        let Some(name) = key.or(self.filename) else {
+            bail!(Invalid, "a frame in a list needs a \"filename\"");
+        };
+        // The file gives the sides as they were before rotation.
+        let mut frame = Frame::plain(name, self.frame.into());
+        if self.rotated {
+            std::mem::swap(&mut frame.rect.width, &mut frame.rect.height);
+        }
+        if let Some(Area { x, y, .. }) = self.sprite_source_size {
+            (frame.trimmed.x, frame.trimmed.y) = (x.0, y.0);
+        }
+        Ok(Frame {
+            page,
+            rotated: self.rotated,
+            source_size: self.source_size.map_or(frame.source_size, |size| [size.w.0, size.h.0]),
+            pivot: self.pivot.or(self.anchor).map(|point| [point.x, point.y]),
+            duration: self
+                .duration
+                .map(|time| Duration::from_millis(u64::from(time.0.round() as u32))),
+            ..frame
+        })
+    }
+}
+
+impl SheetTag {
+    fn convert(self, first_frame: usize) -> Result<Tag> {
+        let direction = match self.direction.as_deref() {
+            None | Some("forward") => Direction::Forward,
+            Some("reverse") => Direction::Reverse,
+            Some("pingpong") => Direction::PingPong,
+            Some("pingpong_reverse") => Direction::PingPongReverse,
+            Some(other) => bail!(Invalid, "\"{other}\" is not a direction of play"),
+        };
+        let index = |frame: u32| first_frame.saturating_add(frame as usize);
+        Ok(Tag {
+            name: self.name,
+            frames: index(self.from)..=index(self.to),
+            direction,
+            repeat: self.repeat.map(|count| count.0 as u32).filter(|&count| count > 0),
+            user_data: self.data,
+        })
+    }
+}
+
+impl SheetSlice {
+    fn convert(self, first_frame: usize) -> Slice {
+        let key = |key: SheetSliceKey| SliceKey {
+            frame: first_frame.saturating_add(key.frame as usize),
+            bounds: key.bounds.into(),
+            center: key.center.map(Rect::from),
+            pivot: key.pivot.map(|point| [point.x as i32, point.y as i32]),
+        };
+        Slice {
+            name: self.name,
+            user_data: self.data,
+            keys: self.keys.into_iter().map(key).collect(),
+        }
+    }
+}
