@@ -1,6 +1,7 @@
 //! The stack of layers.
 
 mod listing;
+mod observer;
 
 use std::io::{self, Read};
 use std::path::PathBuf;
@@ -19,6 +20,7 @@ pub use listing::Entry;
 #[derive(Clone, Debug)]
 pub struct Vfs {
     layers: Arc<[Layer]>,
+    observer: observer::Observer,
 }
 
 /// Collects the layers of a [`Vfs`], from the one that wins down.
@@ -53,7 +55,7 @@ impl VfsBuilder {
 
     /// Finishes the stack.
     pub fn build(self) -> Vfs {
-        Vfs { layers: self.layers.into() }
+        Vfs { layers: self.layers.into(), observer: observer::Observer::default() }
     }
 }
 
@@ -176,7 +178,7 @@ impl Vfs {
             Search::Found(index, answer) => Ok((index, answer)),
             Search::Hidden { layer, file } => Err(Error::hidden(path, layer, file)),
             Search::Missing if self.find(path, Source::stat)?.is_none_or(|stat| stat.is_file()) => {
-                Err(Error::not_found(path, self.similar_name(path)))
+                Err(Error::not_found(path, self.unobserved().similar_name(path)))
             }
             Search::Missing | Search::Directory => {
                 Err(Error::io(path.as_str(), io::ErrorKind::IsADirectory))
@@ -185,6 +187,7 @@ impl Vfs {
     }
 
     fn search<'a, T>(&'a self, path: &'a AssetPath, ask: impl Ask<T>) -> Result<Search<'a, T>> {
+        self.observer.see(path);
         for (index, layer) in self.layers.iter().enumerate() {
             let Some(answer) = ask(&*layer.source, path).transpose() else { continue };
             // Hiding is rare, so it is looked for only once there is something to hide.
