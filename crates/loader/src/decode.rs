@@ -1,0 +1,55 @@
+//! Running a decoder: catching its panic, and recording the files that it asks for.
+
+use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex};
+
+use lysa_vfs::{AssetPath, Bytes, Vfs};
+
+use crate::sync::lock;
+use crate::{BoxError, Error, Result};
+
+pub(crate) type Names = BTreeSet<String>;
+
+/// The one spelling of a name that may have come with `app://`.
+pub(crate) fn canonical(name: &str) -> &str {
+    AssetPath::new(name).map_or(name, AssetPath::as_str)
+}
+
+/// Turns a decoder of bytes into a decoder of a name.
+pub(crate) fn of_bytes<T, E: Into<BoxError>>(
+    decode: impl FnOnce(Bytes) -> Result<T, E>,
+) -> impl FnOnce(&Vfs, &str) -> Result<T, BoxError> {
+    |vfs, name| decode(vfs.read(name)?).map_err(Into::into)
+}
+
+pub(crate) fn run<T, E: Into<BoxError>>(
+    vfs: &Vfs,
+    name: &str,
+    decode: impl FnOnce(&Vfs, &str) -> Result<T, E>,
+) -> Result<T> {
+    match catch_unwind(AssertUnwindSafe(|| decode(vfs, name).map_err(Into::into))) {
+        Ok(result) => result.map_err(|cause| Error::from_decoder(name, cause)),
+        Err(payload) => Err(Error::from_panic(name, &*payload)),
+    }
+}
+
+/// Also gives the names that the decoder asked for. `before_use` sees each before the file system does.
+pub(crate) fn run_recorded<T, E: Into<BoxError>>(
+    vfs: &Vfs,
+    name: &str,
+    before_use: impl Fn(&AssetPath) + Send + Sync + 'static,
+    decode: impl FnOnce(&Vfs, &str) -> Result<T, E>,
+) -> (Result<T>, Names) {
+    let names = Arc::new(Mutex::new(Names::new()));
+    // Weak, so that a decoded value which keeps this file system records nothing afterwards.
+    let record = Arc::downgrade(&names);
+    let recording = vfs.observed(move |path| {
+        if let Some(names) = record.upgrade() {
+            before_use(path);
+            lock(&names).insert(path.as_str().to_owned());
+        }
+    });
+    let result = run(&recording, name, decode);
+    (result, std::mem::take(&mut lock(&names)))
+}

@@ -1,0 +1,181 @@
+//! What a watcher remembers about one name, and how it tells that the name has changed.
+
+use std::fs::{self, File, Metadata};
+use std::hash::{DefaultHasher, Hasher};
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use lysa_vfs::{AssetPath, Vfs};
+
+/// Longer than the coarsest clock of a file system, FAT's two seconds. What changed more recently than this can
+/// change again and keep its time.
+const CLOCK_TICK: Duration = Duration::from_secs(3);
+
+pub(crate) struct Tracked {
+    /// The folders in which a file could appear or vanish so that another one serves the name.
+    places: Vec<Probe>,
+    /// The loose file that serves the name.
+    file: Option<LooseFile>,
+    /// A change that waits for one scan, because the file was found empty.
+    held_back: bool,
+}
+
+impl Tracked {
+    pub fn new(vfs: &Vfs, name: &AssetPath) -> Self {
+        Self {
+            places: places(vfs, name),
+            file: vfs.disk_path(name).map(LooseFile::new),
+            held_back: false,
+        }
+    }
+
+    /// Whether no loose layer can ever serve the name.
+    pub fn is_constant(&self) -> bool {
+        self.places.is_empty()
+    }
+
+    /// Whether there is a change to report since the last call.
+    pub fn poll(&mut self, vfs: &Vfs, name: &AssetPath) -> bool {
+        let mut changed = self.file.as_mut().is_some_and(LooseFile::refresh);
+        if changed || self.places.iter().any(Probe::may_have_changed) {
+            self.places = places(vfs, name);
+            let path = vfs.disk_path(name);
+            if path.as_ref() != self.file.as_ref().map(|file| &file.probe.path) {
+                (self.file, changed) = (path.map(LooseFile::new), true);
+            }
+        }
+        // An empty file is most likely the first half of a save that truncates and then writes.
+        let hold =
+            changed && !self.held_back && self.file.as_ref().is_some_and(LooseFile::is_empty);
+        let was_held = std::mem::replace(&mut self.held_back, hold);
+        (changed || was_held) && !hold
+    }
+}
+
+fn places(vfs: &Vfs, name: &AssetPath) -> Vec<Probe> {
+    let candidates = vfs.watch_paths(name).unwrap_or_default();
+    let folders = candidates.iter().filter_map(|candidate| candidate.parent());
+    // The target of a dangling link comes back without any change to the link's folder.
+    let links = candidates.iter().map(PathBuf::as_path).filter(|candidate| candidate.is_symlink());
+    folders.chain(links).map(|path| Probe::new(path.to_owned())).collect()
+}
+
+/// A path, and how it looked.
+struct Probe {
+    path: PathBuf,
+    stamp: Result<Stamp, io::ErrorKind>,
+    /// Whether it was so fresh that an equal stamp proves nothing.
+    fresh: bool,
+}
+
+impl Probe {
+    fn new(path: PathBuf) -> Self {
+        let stamp = Stamp::of(&path);
+        let age = |modified| {
+            SystemTime::now().duration_since(modified).unwrap_or_else(|future| future.duration())
+        };
+        let fresh = stamp
+            .is_ok_and(|stamp| stamp.modified.is_some_and(|modified| age(modified) < CLOCK_TICK));
+        Self { path, stamp, fresh }
+    }
+
+    fn may_have_changed(&self) -> bool {
+        self.fresh || self.stamp != Stamp::of(&self.path)
+    }
+}
+
+struct LooseFile {
+    probe: Probe,
+    /// Taken only while the file is fresh.
+    content_hash: Option<u64>,
+}
+
+impl LooseFile {
+    fn new(path: PathBuf) -> Self {
+        let probe = Probe::new(path);
+        Self { content_hash: probe.fresh.then(|| hash(&probe.path).ok()).flatten(), probe }
+    }
+
+    /// Looks again, and says whether the file has changed.
+    fn refresh(&mut self) -> bool {
+        if !self.probe.may_have_changed() {
+            return false;
+        }
+        let before = std::mem::replace(self, Self::new(self.probe.path.clone()));
+        before.probe.stamp != self.probe.stamp
+            || before.content_hash.is_some_and(|old| {
+                self.content_hash.or_else(|| hash(&self.probe.path).ok()) != Some(old)
+            })
+    }
+
+    fn is_empty(&self) -> bool {
+        self.probe.stamp.is_ok_and(|stamp| stamp.length == 0)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Stamp {
+    length: u64,
+    modified: Option<SystemTime>,
+    /// Tells a replacement that kept the length and the time, as `cp -p` and `mv` can.
+    identity: Identity,
+}
+
+impl Stamp {
+    fn of(path: &Path) -> Result<Self, io::ErrorKind> {
+        let metadata = fs::metadata(path).map_err(|error| error.kind())?;
+        Ok(Self {
+            length: metadata.len(),
+            modified: metadata.modified().ok(),
+            identity: identity(&metadata),
+        })
+    }
+}
+
+#[cfg(unix)]
+type Identity = (u64, i64, i64);
+
+#[cfg(unix)]
+fn identity(metadata: &Metadata) -> Identity {
+    use std::os::unix::fs::MetadataExt;
+    (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
+}
+
+#[cfg(not(unix))]
+type Identity = Option<SystemTime>;
+
+#[cfg(not(unix))]
+fn identity(metadata: &Metadata) -> Identity {
+    metadata.created().ok()
+}
+
+fn hash(path: &Path) -> io::Result<u64> {
+    let mut reader = BufReader::with_capacity(64 << 10, File::open(path)?);
+    let mut hasher = DefaultHasher::new();
+    while let chunk @ [_, ..] = reader.fill_buf()? {
+        hasher.write(chunk);
+        let length = chunk.len();
+        reader.consume(length);
+    }
+    Ok(hasher.finish())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_save_within_one_tick_of_the_clock_is_told_by_its_content() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.txt");
+        fs::write(&path, "one").unwrap();
+        let mut file = LooseFile::new(path.clone());
+        assert!(!file.refresh());
+
+        fs::write(&path, "two").unwrap();
+        file.probe.stamp = Stamp::of(&path);
+        assert!(file.refresh());
+        assert!(!file.refresh());
+    }
+}
