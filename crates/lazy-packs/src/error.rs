@@ -1,0 +1,63 @@
+//! Why a build cannot be opened, or a pack requested or mounted.
+
+use std::io;
+
+use crate::CatalogError;
+
+/// Why a build cannot be opened, or a pack requested or mounted.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The build's catalog is invalid.
+    #[error("packs.json: {0}")]
+    Catalog(CatalogError),
+    /// The catalog has no pack of the requested name.
+    #[error("no pack is named {name:?}; there are {}", known.join(", "))]
+    #[non_exhaustive]
+    UnknownPack {
+        /// The name that was requested.
+        name: String,
+        /// The names in the catalog.
+        known: Vec<String>,
+    },
+    /// The transport failed.
+    #[error("cannot fetch {file}: {cause}")]
+    #[non_exhaustive]
+    Fetch {
+        /// The name of the file within the build.
+        file: String,
+        /// The transport's error.
+        cause: io::Error,
+    },
+    /// The file is not as long as the catalog says.
+    #[error("{file} {} the {expected} bytes that the catalog gives it", if received > expected {
+        "is longer than".to_owned()
+    } else {
+        format!("ended after {received} of")
+    })]
+    #[non_exhaustive]
+    WrongSize {
+        /// The name of the file within the build.
+        file: String,
+        /// The size in the catalog.
+        expected: u64,
+        /// The bytes that had arrived when the fetch ended, or was stopped for running over.
+        received: u64,
+    },
+    /// The file does not have the hash that the catalog says.
+    #[error("{file} does not have the catalog's SHA-256: it is damaged, or from another build")]
+    #[non_exhaustive]
+    WrongHash {
+        /// The name of the file within the build.
+        file: String,
+    },
+    /// The file arrived whole, but is not a valid pack.
+    #[error("cannot mount {file}: {cause}")]
+    #[non_exhaustive]
+    Mount {
+        /// The name of the file within the build.
+        file: String,
+        /// What is wrong with it.
+        cause: lysa_vfs::Error,
+    },
+}

@@ -1,0 +1,219 @@
+//! Requesting packs, and following them until they are mounted.
+
+use std::collections::{HashMap, VecDeque};
+use std::fmt;
+use std::io::{ErrorKind, Read};
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::sync::Arc;
+
+use lysa_vfs::{PackSource, Source};
+
+use crate::download::Download;
+use crate::mounts::Mounts;
+use crate::{BOOT, Catalog, EAGER_FILE_NAME, Error, FolderTransport, PackInfo, Status, Transport};
+
+const DEFAULT_BYTES_PER_UPDATE: usize = 2 << 20;
+
+type Callback<C> = Box<dyn FnOnce(&mut C, &Status)>;
+
+/// The packs of a game's build, lazy or eager.
+///
+/// Packs are fetched one at a time, in the order of their requests, and stay mounted for good.
+/// `C` is whatever the game hands to [`update`](Self::update) for its callbacks to change.
+pub struct Packs<C = ()> {
+    source: Arc<dyn Source>,
+    /// Absent in an eager build.
+    fetcher: Option<Fetcher>,
+    callbacks: Vec<(String, Callback<C>)>,
+    bytes_per_update: usize,
+}
+
+impl<C> Packs<C> {
+    /// Opens the build that `transport` reaches, and waits until its boot pack is mounted.
+    ///
+    /// A build without a catalog is eager: its one pack is read into memory.
+    pub fn open(mut transport: impl Transport + 'static) -> Result<Self, Error> {
+        let catalog = match read_whole(&mut transport, Catalog::FILE_NAME) {
+            Err(Error::Fetch { cause, .. }) if cause.kind() == ErrorKind::NotFound => {
+                let pack = read_whole(&mut transport, EAGER_FILE_NAME)?;
+                return Self::eager_pack(PackSource::from_bytes(pack));
+            }
+            json => Catalog::parse(&json?).map_err(Error::Catalog)?,
+        };
+        let fetcher = Fetcher::boot(catalog, Box::new(transport))?;
+        Ok(Self::new(fetcher.mounts.clone(), Some(fetcher)))
+    }
+
+    /// Like [`open`](Self::open) for a folder on disk, but an eager build's pack stays on disk.
+    pub fn open_folder(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let folder = folder.as_ref();
+        if folder.join(Catalog::FILE_NAME).exists() {
+            Self::open(FolderTransport::new(folder))
+        } else {
+            Self::eager_pack(PackSource::open(folder.join(EAGER_FILE_NAME)))
+        }
+    }
+
+    /// Serves everything from `source`, such as the loose files of a game in development.
+    /// Every pack is ready, whatever its name.
+    pub fn eager(source: impl Source) -> Self {
+        Self::new(Arc::new(source), None)
+    }
+
+    fn eager_pack(pack: Result<PackSource, lysa_vfs::Error>) -> Result<Self, Error> {
+        pack.map(Self::eager).map_err(|cause| Error::Mount { file: EAGER_FILE_NAME.into(), cause })
+    }
+
+    fn new(source: Arc<dyn Source>, fetcher: Option<Fetcher>) -> Self {
+        Self { source, fetcher, callbacks: Vec::new(), bytes_per_update: DEFAULT_BYTES_PER_UPDATE }
+    }
+
+    /// A layer for the game's [`Vfs`](lysa_vfs::Vfs), which gains each pack as it is mounted.
+    ///
+    /// It lists every file of the build. Reading one too early is an error that names its pack.
+    pub fn source(&self) -> impl Source + use<C> {
+        self.source.clone()
+    }
+
+    /// The catalog of a lazy build.
+    pub fn catalog(&self) -> Option<&Catalog> {
+        self.fetcher.as_ref().map(|fetcher| &fetcher.catalog)
+    }
+
+    /// Limits what one [`update`](Self::update) copies, decodes and hashes. The default is 2 MiB.
+    pub fn set_bytes_per_update(&mut self, bytes: NonZeroUsize) {
+        self.bytes_per_update = bytes.get();
+    }
+
+    /// Asks for a pack. Once it is ready or has failed, `finished` is called from an
+    /// [`update`](Self::update), never from here. A pack is fetched once however often it is
+    /// requested, and every callback runs.
+    ///
+    /// It fails only if the build is lazy and has no such pack.
+    pub fn request(
+        &mut self,
+        name: &str,
+        finished: impl FnOnce(&mut C, &Status) + 'static,
+    ) -> Result<(), Error> {
+        if let Some(fetcher) = &mut self.fetcher {
+            fetcher.enqueue(name)?;
+        }
+        self.callbacks.push((name.to_owned(), Box::new(finished)));
+        Ok(())
+    }
+
+    /// Like [`request`](Self::request), but a pack that has failed is fetched again.
+    pub fn retry(
+        &mut self,
+        name: &str,
+        finished: impl FnOnce(&mut C, &Status) + 'static,
+    ) -> Result<(), Error> {
+        if let (Some(Status::Failed(_)), Some(fetcher)) = (self.status(name), &mut self.fetcher) {
+            fetcher.statuses.insert(name.to_owned(), Status::Idle);
+        }
+        self.request(name, finished)
+    }
+
+    /// How far a pack had come at the last update. `None` if the build is lazy and lacks it.
+    pub fn status(&self, name: &str) -> Option<Status> {
+        match &self.fetcher {
+            Some(fetcher) => fetcher.statuses.get(name).cloned(),
+            None => Some(Status::Ready),
+        }
+    }
+
+    /// Moves the current download on, mounts it if it is whole, and runs the callbacks that are
+    /// due, in the order of their requests. Call it once a frame; it never waits.
+    pub fn update(&mut self, context: &mut C) {
+        if let Some(fetcher) = &mut self.fetcher {
+            fetcher.advance(self.bytes_per_update);
+        }
+        for (name, callback) in std::mem::take(&mut self.callbacks) {
+            match self.status(&name) {
+                Some(status @ (Status::Ready | Status::Failed(_))) => callback(context, &status),
+                _ => self.callbacks.push((name, callback)),
+            }
+        }
+    }
+}
+
+impl<C> fmt::Debug for Packs<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let statuses = self.fetcher.as_ref().map(|fetcher| &fetcher.statuses);
+        f.debug_struct("Packs").field("statuses", &statuses).finish_non_exhaustive()
+    }
+}
+
+fn read_whole(transport: &mut impl Transport, file: &str) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    let outcome = transport.open(file).and_then(|mut stream| stream.read_to_end(&mut bytes));
+    outcome.map_err(|cause| Error::Fetch { file: file.to_owned(), cause })?;
+    Ok(bytes)
+}
+
+/// The queue of a lazy build.
+struct Fetcher {
+    catalog: Catalog,
+    transport: Box<dyn Transport>,
+    mounts: Arc<Mounts>,
+    statuses: HashMap<String, Status>,
+    queue: VecDeque<PackInfo>,
+    /// Of the pack at the front of the queue.
+    download: Option<Download>,
+}
+
+impl Fetcher {
+    fn boot(catalog: Catalog, mut transport: Box<dyn Transport>) -> Result<Self, Error> {
+        let mounts = Arc::new(Mounts::new(&catalog));
+        let boot = find(&catalog, BOOT)?;
+        let stream = transport.open(&boot.file_name());
+        let bytes = Download::new(boot, stream)?.advance(boot, usize::MAX)?.ok_or_else(|| {
+            Error::Fetch { file: boot.file_name(), cause: ErrorKind::WouldBlock.into() }
+        })?;
+        mounts.mount(boot, bytes)?;
+
+        let mut statuses: HashMap<_, _> =
+            catalog.packs().iter().map(|pack| (pack.name.clone(), Status::Idle)).collect();
+        statuses.insert(BOOT.to_owned(), Status::Ready);
+        Ok(Self { catalog, transport, mounts, statuses, queue: VecDeque::new(), download: None })
+    }
+
+    fn enqueue(&mut self, name: &str) -> Result<(), Error> {
+        let pack = find(&self.catalog, name)?;
+        if let Some(status @ Status::Idle) = self.statuses.get_mut(name) {
+            *status = Status::Queued;
+            self.queue.push_back(pack.clone());
+        }
+        Ok(())
+    }
+
+    fn advance(&mut self, budget: usize) {
+        let Some(pack) = self.queue.pop_front() else { return };
+        let status = self.fetch(&pack, budget).unwrap_or_else(|e| Status::Failed(Arc::new(e)));
+        let unfinished = matches!(status, Status::Loading { .. });
+        self.statuses.insert(pack.name.clone(), status);
+        if unfinished {
+            self.queue.push_front(pack);
+        }
+    }
+
+    fn fetch(&mut self, pack: &PackInfo, budget: usize) -> Result<Status, Error> {
+        let mut download = match self.download.take() {
+            Some(download) => download,
+            None => Download::new(pack, self.transport.start(pack))?,
+        };
+        if let Some(bytes) = download.advance(pack, budget)? {
+            return self.mounts.mount(pack, bytes).map(|()| Status::Ready);
+        }
+        let received = self.download.insert(download).received();
+        Ok(Status::Loading { received, total: pack.size })
+    }
+}
+
+fn find<'a>(catalog: &'a Catalog, name: &str) -> Result<&'a PackInfo, Error> {
+    catalog.pack(name).ok_or_else(|| Error::UnknownPack {
+        name: name.to_owned(),
+        known: catalog.packs().iter().map(|pack| pack.name.clone()).collect(),
+    })
+}

@@ -1,0 +1,132 @@
+//! The HTTP transport, against a server on the loopback interface that misbehaves on demand.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::Duration;
+
+use lysa_lazy_packs::{HttpTransport, Packs, Status};
+use lysa_vfs::Vfs;
+
+use crate::support::{Build, Log, eager_build, finish, lazy_build, log, theme};
+
+/// What the server does to one answer.
+enum Mischief {
+    /// Hangs up without a word.
+    Drop,
+    /// Sends half, and the rest when told.
+    Delay(Receiver<()>),
+    /// Sends half, then nothing until the client hangs up.
+    Stall,
+    /// Promises all and sends half.
+    Truncate,
+    /// Promises and sends half.
+    Shorten,
+    Lengthen,
+    Corrupt,
+    Unavailable,
+}
+
+/// Serves `build` under `/packs/`. Each mischief sent to it spoils the next answer.
+fn serve(build: Build) -> (HttpTransport, Sender<Mischief>) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}/packs/", listener.local_addr().unwrap());
+    let (sender, mischiefs) = mpsc::channel();
+    thread::spawn(move || {
+        for socket in listener.incoming().flatten() {
+            let lines = BufReader::new(&socket).lines().map_while(Result::ok);
+            let request: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
+            let file =
+                request[0].split([' ', '?']).nth(1).unwrap().strip_prefix("/packs/").unwrap();
+            // The client may hang up first.
+            let _ = answer(socket, build.get(file).cloned(), mischiefs.try_recv().ok());
+        }
+    });
+    (HttpTransport::new(&url).proxy_from_environment(false), sender)
+}
+
+fn answer(
+    mut socket: TcpStream,
+    file: Option<Vec<u8>>,
+    mischief: Option<Mischief>,
+) -> std::io::Result<()> {
+    let (mut status, mut body) = file.map_or((404, Vec::new()), |body| (200, body));
+    let half = body.len() / 2;
+    match mischief {
+        Some(Mischief::Drop) => return Ok(()),
+        Some(Mischief::Shorten) => body.truncate(half),
+        Some(Mischief::Lengthen) => body.push(0),
+        Some(Mischief::Corrupt) => body[half] ^= 1,
+        Some(Mischief::Unavailable) => status = 503,
+        _ => {}
+    }
+    write!(socket, "HTTP/1.1 {status} Answer\r\nContent-Length: {}\r\n\r\n", body.len())?;
+    socket.write_all(&body[..half])?;
+    match mischief {
+        Some(Mischief::Delay(signal)) => signal.recv().unwrap(),
+        Some(Mischief::Stall) => return socket.read(&mut [0]).map(drop),
+        Some(Mischief::Truncate) => return Ok(()),
+        _ => {}
+    }
+    socket.write_all(&body[half..])
+}
+
+#[test]
+fn each_misbehaviour_fails_the_pack_unmounted_and_a_retry_mends_it() {
+    for (mischief, expected) in [
+        (Mischief::Drop, "cannot fetch audio.data: http://127.0.0.1:"),
+        (Mischief::Stall, "timeout"),
+        (Mischief::Truncate, "cannot fetch audio.data"),
+        (Mischief::Shorten, "audio.data ended after"),
+        (Mischief::Lengthen, "audio.data is longer than"),
+        (Mischief::Corrupt, "SHA-256"),
+        (Mischief::Unavailable, "503"),
+    ] {
+        let (transport, server) = serve(lazy_build());
+        let seconds = if matches!(mischief, Mischief::Stall) { 2 } else { 60 };
+        let mut packs = Packs::open(transport.timeout(Duration::from_secs(seconds))).unwrap();
+        let vfs = Vfs::new(packs.source());
+        server.send(mischief).unwrap();
+        packs.request("audio", log("audio")).unwrap();
+        let heard = finish(&mut packs, "audio");
+        assert!(heard[0].contains("failed") && heard[0].contains(expected), "{heard:?}");
+        assert_eq!(vfs.read("audio/theme.ogg").unwrap_err().pending_pack(), Some("audio"));
+
+        packs.retry("audio", log("audio")).unwrap();
+        assert_eq!(finish(&mut packs, "audio"), ["audio ready"]);
+        assert_eq!(vfs.read("audio/theme.ogg").unwrap(), theme());
+    }
+}
+
+#[test]
+fn frames_go_on_and_show_progress_while_the_server_delays() {
+    let (transport, server) = serve(lazy_build());
+    let mut packs = Packs::open(transport).unwrap();
+    let (resume, signal) = mpsc::channel();
+    server.send(Mischief::Delay(signal)).unwrap();
+    packs.request("audio", log("audio")).unwrap();
+
+    let mut heard = Log::new();
+    while packs.status("audio").unwrap().progress() < 0.49 {
+        packs.update(&mut heard);
+        assert!(matches!(packs.status("audio"), Some(Status::Loading { .. })), "{heard:?}");
+        thread::yield_now();
+    }
+    resume.send(()).unwrap();
+    assert_eq!(finish(&mut packs, "audio"), ["audio ready"]);
+}
+
+#[test]
+fn a_server_without_a_catalog_has_an_eager_build() {
+    let packs = Packs::<Log>::open(serve(eager_build()).0).unwrap();
+    assert_eq!(Vfs::new(packs.source()).read("audio/theme.ogg").unwrap(), theme());
+}
+
+#[test]
+fn https_without_tls_is_an_error() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let transport = HttpTransport::new(&format!("https://{}", listener.local_addr().unwrap()));
+    let error = Packs::<Log>::open(transport.proxy_from_environment(false)).unwrap_err();
+    assert!(error.to_string().contains("TLS"), "{error}");
+}
