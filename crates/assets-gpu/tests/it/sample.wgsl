@@ -1,0 +1,21 @@
+// Draws the mip level that the instance names, one texel to a pixel, with its floats unchanged.
+
+@group(0) @binding(0) var image: texture_2d<f32>;
+@group(0) @binding(1) var nearest: sampler;
+
+struct Corner {
+    @builtin(position) position: vec4f,
+    @location(0) uv: vec2f,
+    @location(1) level: f32,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) level: u32) -> Corner {
+    let uv = vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0;
+    return Corner(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv, f32(level));
+}
+
+@fragment
+fn fragment(corner: Corner) -> @location(0) vec4u {
+    return bitcast<vec4u>(textureSampleLevel(image, nearest, corner.uv, corner.level));
+}
