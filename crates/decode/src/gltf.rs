@@ -41,6 +41,7 @@ impl Model {
         crate::load_with(vfs, name, |file, path| {
             let mut import_options = import::Options::default();
             import_options.scene.clone_from(&options.scene);
+            import_options.prefer_extension_images = cfg!(all(feature = "webp", feature = "basis"));
             let side_file = |relative: &str| {
                 let side_path = path.resolve(relative).map_err(io::Error::other)?;
                 Ok(vfs.read(side_path)?.into())

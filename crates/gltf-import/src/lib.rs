@@ -70,6 +70,8 @@ pub struct Options {
     /// Leaves a morph target empty if its default weight is zero everywhere. This saves much memory
     /// when the weights will never change.
     pub skip_idle_morph_targets: bool,
+    /// Takes a texture's WebP or KTX2 image even if it has a PNG or JPEG fallback, as viewers do.
+    pub prefer_extension_images: bool,
 }
 
 /// Reads one scene of a `.gltf` or `.glb` file, which are told apart by content.

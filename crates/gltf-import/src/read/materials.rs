@@ -10,18 +10,20 @@ use crate::document::extensions::{self, Extensions};
 use crate::document::label;
 use crate::error::{Result, ensure_finite, invalid};
 use crate::{
-    AlphaMode, Filter, Material, Omission, OmissionKind, Sampler, SpecularGlossiness, Texture,
-    UvTransform, Wrap,
+    AlphaMode, Filter, Material, Omission, OmissionKind, Options, Sampler, SpecularGlossiness,
+    Texture, UvTransform, Wrap,
 };
 
 /// Reads the used materials, and says which of the file's images they use.
 pub(super) fn read(
     root: &Root,
     used: &Subset,
+    options: &Options,
     omissions: &mut Vec<Omission>,
 ) -> Result<(Vec<Material>, Subset)> {
     let materials = used.iter().map(|index| {
-        let mut reader = Reader { root, at: format!("materials[{index}]"), lost_a_texture: false };
+        let mut reader =
+            Reader { root, options, at: format!("materials[{index}]"), lost_a_texture: false };
         let material = reader.material(index)?;
         if reader.lost_a_texture {
             let item = label(Some(&material.name), "materials", index);
@@ -106,6 +108,7 @@ macro_rules! reference {
 /// Reads one material. Its textures name images by their index in the file.
 struct Reader<'a> {
     root: &'a Root,
+    options: &'a Options,
     at: String,
     lost_a_texture: bool,
 }
@@ -194,7 +197,7 @@ impl Reader<'_> {
         let at = format!("{}.{slot}", self.at);
         let json = self.root.textures.get(reference.texture);
         let json = json.ok_or_else(|| invalid(&at, "its index is out of range"))?;
-        let Some(image) = image_of(json, reference.texture)? else {
+        let Some(image) = image_of(json, reference.texture, self.options)? else {
             self.lost_a_texture = true;
             return Ok(None);
         };
@@ -213,19 +216,16 @@ impl Reader<'_> {
     }
 }
 
-/// The image that a viewer shows if this build can decode it, else the fallback, else any.
-fn image_of(json: &texture::Texture, index: usize) -> Result<Option<usize>> {
+fn image_of(json: &texture::Texture, index: usize, options: &Options) -> Result<Option<usize>> {
     let own = Extensions::of(&json.extensions);
     let source = |name| -> Result<Option<usize>> {
         let json: Option<SourceJson> = own.get(name, format_args!("textures[{index}]"))?;
         Ok(json.and_then(|json| json.source))
     };
-    let (webp, basis) = (source(extensions::WEBP)?, source(extensions::BASIS)?);
+    let extended = source(extensions::WEBP)?.or(source(extensions::BASIS)?);
     // The `gltf` crate marks a missing source with the largest index.
     let fallback = Some(json.source.value()).filter(|&source| source != u32::MAX as usize);
-    let decodable =
-        webp.filter(|_| cfg!(feature = "webp")).or(basis.filter(|_| cfg!(feature = "basis")));
-    Ok(decodable.or(fallback).or(webp).or(basis))
+    Ok(if options.prefer_extension_images { extended.or(fallback) } else { fallback.or(extended) })
 }
 
 /// Values that glTF does not define get the defaults, as in viewers.

@@ -25,7 +25,7 @@ pub(crate) fn scene(file: &Blob, side_file: &mut SideFile<'_>, options: &Options
 
     let tree = tree::Tree::new(root, options.scene.as_deref(), &mut omissions)?;
     let used = Used::new(root, &tree, &mut omissions);
-    let (materials, used_images) = materials::read(root, &used.materials, &mut omissions)?;
+    let (materials, used_images) = materials::read(root, &used.materials, options, &mut omissions)?;
     let clips = clips::select(root, &tree.nodes, &mut omissions)?;
     note_ignored_extensions(root, &used.materials, &mut omissions);
 
