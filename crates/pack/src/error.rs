@@ -1,5 +1,7 @@
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use lysa_vfs::{AssetPath, SkipReason, Skipped};
 
 /// The result of this crate's calls.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -26,6 +28,57 @@ pub enum Error {
         /// Why.
         cause: io::Error,
     },
+    /// A pack could not be opened, or an entry could not be read.
+    #[error(transparent)]
+    Pack(#[from] lysa_vfs::Error),
+    /// These files cannot be packed. Nothing was written.
+    #[error("{}", list_faults(.0))]
+    Faults(Vec<Fault>),
+}
+
+/// Something wrong with one file or entry: a warning, or one line of an [`Error::Faults`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault {
+    /// The file's name in the pack, or its path on disk.
+    pub path: String,
+    /// The cause and, where there is one, the fix.
+    pub message: String,
+}
+
+impl Fault {
+    pub(crate) fn new(path: impl fmt::Display, message: impl fmt::Display) -> Self {
+        Self { path: path.to_string(), message: message.to_string() }
+    }
+
+    pub(crate) fn left_out(folder: &AssetPath, skipped: &Skipped) -> Self {
+        let fix = match skipped.reason {
+            SkipReason::LinkOutside => "; to take it, follow links (--follow-links)",
+            _ => "",
+        };
+        let path = Path::new(folder.as_str()).join(&skipped.path);
+        Self::new(path.display(), format_args!("left out, as {}{fix}", skipped.reason))
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Spaces and control characters are part of a name, and easy to overlook.
+        match self.path.trim() != self.path || self.path.contains(char::is_control) {
+            true => write!(f, "{:?}: {}", self.path, self.message),
+            false => write!(f, "{}: {}", self.path, self.message),
+        }
+    }
+}
+
+fn list_faults(faults: &[Fault]) -> String {
+    match faults {
+        [only] => only.to_string(),
+        _ => {
+            let lines: String = faults.iter().map(|fault| format!("\n  {fault}")).collect();
+            format!("{} faults:{lines}", faults.len())
+        }
+    }
 }
 
 impl Error {
@@ -42,6 +95,8 @@ impl From<Error> for io::Error {
     fn from(error: Error) -> Self {
         let kind = match &error {
             Error::Read { cause, .. } | Error::Write { cause, .. } => cause.kind(),
+            Error::Pack(cause) => io::Error::from(cause.clone()).kind(),
+            Error::Faults(_) => io::ErrorKind::InvalidInput,
         };
         Self::new(kind, error)
     }

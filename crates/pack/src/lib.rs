@@ -1,10 +1,39 @@
-//! Builds, verifies and extracts packs, and replaces files safely.
+//! Builds, verifies and extracts the packs that [`lysa_vfs`] mounts, from a tool or a build script.
+//!
+//! | To | Use |
+//! |---|---|
+//! | pack a folder | [`pack_dir`] |
+//! | pack any mix of folders, files and bytes | [`PackBuilder`] |
+//! | list, verify or extract a pack | [`Archive`] |
+//! | read or make a list for `rpack_builder` | [`list`] |
+//! | write any file without ever leaving half of it | [`Replacement`] |
+//!
+//! Files are streamed, and the same files always give the same bytes. The default feature `zip`
+//! adds zip archives.
+//!
+//! ```
+//! use lysa_pack::PackBuilder;
+//!
+//! let folder = tempfile::tempdir()?;
+//! let pack = folder.path().join("game.rpack");
+//! PackBuilder::new().add_bytes("text/end.txt", "The end").write(&pack)?;
+//! assert_eq!(lysa_vfs::Vfs::mount([pack])?.read("text/end.txt")?, "The end");
+//! # Ok::<(), std::io::Error>(())
+//! ```
 
+#![forbid(unsafe_code)]
+
+mod archive;
+mod build;
 mod error;
+mod extract;
 pub mod list;
 mod replace;
 mod size;
 
-pub use error::{Error, Result};
+pub use archive::{Archive, ArchiveEntry, ArchiveKind, Verification};
+pub use build::{Format, PackBuilder, PackedFile, Progress, Report, pack_dir};
+pub use error::{Error, Fault, Result};
+pub use extract::{ExtractOptions, Extraction};
 pub use replace::{Replacement, replace_file};
 pub use size::ByteSize;

@@ -1,11 +1,12 @@
 //! The file lists that `rpack_builder` reads: one path a line.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::{fs, io};
 
-use lysa_vfs::text;
+use lysa_vfs::{AssetPath, AssetPathBuf, DirSource, text};
 
-use crate::{Error, Result};
+use crate::{Error, Fault, Result};
 
 /// One path of a list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,4 +51,73 @@ fn mark_bare_utf16(bytes: &[u8]) -> Option<Vec<u8>> {
         [0, 1..=255, ..] => Some([&[0xfe, 0xff], bytes].concat()),
         _ => None,
     }
+}
+
+/// Which files [`generate`] lists. The default is that of Lysa's `gen_pack_list.py`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Selection {
+    /// The folders to walk; the root stands for all. A missing one is passed over.
+    pub folders: Vec<AssetPathBuf>,
+    /// The extensions to take, without the dot and in either case; `None` takes every file.
+    pub extensions: Option<Vec<String>>,
+    /// Whether to follow symbolic links that lead out of a walked folder.
+    pub follow_links: bool,
+}
+
+impl Default for Selection {
+    fn default() -> Self {
+        let folders = ["lib", "shaders", "res"].into_iter().flat_map(AssetPathBuf::new).collect();
+        let extensions = ["lua", "spv", "dxil", "jpg", "png", "json", "ttf", "assets"];
+        Self { folders, extensions: Some(extensions.map(String::from).into()), follow_links: false }
+    }
+}
+
+impl Selection {
+    fn takes(&self, file: &AssetPath) -> bool {
+        self.extensions
+            .as_ref()
+            .is_none_or(|all| all.iter().any(|wanted| file.has_extension(wanted)))
+    }
+}
+
+/// The outcome of [`generate`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Generated {
+    /// The lines of the list, sorted.
+    pub paths: Vec<AssetPathBuf>,
+    /// The files in the walked folders that have another extension, sorted.
+    pub unselected: Vec<AssetPathBuf>,
+    /// What cannot be listed.
+    pub warnings: Vec<Fault>,
+}
+
+/// Makes the list of the files under `root` that `selection` takes.
+pub fn generate(root: impl AsRef<Path>, selection: &Selection) -> Result<Generated> {
+    let root = DirSource::new(root)?;
+    let mut generated = Generated::default();
+    let mut files = BTreeSet::new();
+    for folder in &selection.folders {
+        let disk_path = folder.to_disk_path(root.root());
+        if !disk_path.is_dir() {
+            continue;
+        }
+        let scan = DirSource::new(disk_path)?.follow_links(selection.follow_links).scan()?;
+        files.extend(scan.files.iter().flat_map(|file| folder.join(file)));
+        generated
+            .warnings
+            .extend(scan.skipped.iter().map(|skipped| Fault::left_out(folder, skipped)));
+    }
+    for file in files {
+        if !selection.takes(&file) {
+            generated.unselected.push(file);
+        } else if file.as_str().starts_with('#') || file.as_str().contains(['\n', '\r']) {
+            let message = "left out, as a list cannot hold a line break or a leading #";
+            generated.warnings.push(Fault::new(file, message));
+        } else {
+            generated.paths.push(file);
+        }
+    }
+    Ok(generated)
 }

@@ -9,7 +9,7 @@ use tempfile::{NamedTempFile, TempPath};
 use crate::{Error, Result};
 
 const BUFFER_LEN: usize = 256 << 10;
-const TEMPORARY_PREFIX: &str = ".lysa-partial-";
+pub(crate) const TEMPORARY_PREFIX: &str = ".lysa-partial-";
 const MAX_LINKS: usize = 40;
 
 /// Replaces `target` with `bytes` in one step, through a [`Replacement`].

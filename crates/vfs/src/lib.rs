@@ -28,6 +28,7 @@
 //!
 //! On `wasm32-unknown-unknown`, which has no files, use [`MemorySource`] and `from_bytes`.
 
+pub mod conformance;
 mod error;
 mod mount;
 pub mod names;

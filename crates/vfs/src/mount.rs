@@ -77,6 +77,12 @@ fn open_archive(storage: Storage) -> io::Result<Box<dyn Source>> {
     Ok(Box::new(PackSource::from_storage(storage)?))
 }
 
+#[cfg(feature = "zip")]
+fn open_zip(storage: Storage) -> io::Result<Box<dyn Source>> {
+    Ok(Box::new(crate::ZipSource::from_storage(storage)?))
+}
+
+#[cfg(not(feature = "zip"))]
 fn open_zip(_: Storage) -> io::Result<Box<dyn Source>> {
     Err(invalid_data("it is a zip, and lysa-vfs was built without its zip feature"))
 }

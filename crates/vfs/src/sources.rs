@@ -6,6 +6,8 @@ mod memory;
 mod pack;
 mod sub;
 mod tree;
+#[cfg(feature = "zip")]
+mod zip;
 
 pub use active::ActiveSource;
 pub use dir::{DirSource, Scan, SkipReason, Skipped};
@@ -13,3 +15,5 @@ pub use memory::MemorySource;
 pub use pack::PackSource;
 pub use sub::SubSource;
 pub use tree::DirectoryTree;
+#[cfg(feature = "zip")]
+pub use zip::{ZipEntry, ZipSource};

@@ -68,6 +68,17 @@ impl Storage {
     }
 }
 
+#[cfg(feature = "zip")]
+impl rawzip::ReaderAt for Storage {
+    fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+        match self {
+            _ if offset >= self.len() => Ok(0),
+            Self::Memory(bytes) => bytes[..].read_at(buffer, offset),
+            Self::File { file, .. } => read_at(file, buffer, offset),
+        }
+    }
+}
+
 /// Looks before opening, because opening a named pipe would block.
 fn open_regular_file(path: &Path) -> io::Result<(File, u64)> {
     match path.metadata()? {

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 
 use crate::Bytes;
 use crate::error::invalid_data;
-use crate::storage::filled_buffer;
+use crate::storage::{filled_buffer, too_large};
 
 const BUFFER_LEN: usize = 4096;
 
@@ -16,6 +16,8 @@ const BUFFER_LEN: usize = 4096;
 pub struct Stream {
     reader: Reader,
     len: u64,
+    /// The most that may be read into memory in one call, where the length cannot be trusted.
+    max_whole_len: u64,
 }
 
 enum Reader {
@@ -39,10 +41,8 @@ macro_rules! with_reader {
 impl Stream {
     /// Wraps an unbuffered reader that holds exactly one file of `len` bytes and is at its start.
     pub fn new(reader: impl Read + Seek + Send + Sync + 'static, len: u64) -> Self {
-        Self {
-            reader: Reader::Buffered(BufReader::with_capacity(BUFFER_LEN, Box::new(reader))),
-            len,
-        }
+        let reader = Reader::Buffered(BufReader::with_capacity(BUFFER_LEN, Box::new(reader)));
+        Self { reader, len, max_whole_len: u64::MAX }
     }
 
     /// The length of the file in bytes.
@@ -57,6 +57,7 @@ impl Stream {
 
     /// The whole file, wherever the position is. Data in memory is not copied.
     pub fn into_bytes(self) -> io::Result<Bytes> {
+        self.check_whole_len()?;
         match self.reader {
             Reader::Memory(cursor) => Ok(cursor.into_inner()),
             Reader::Buffered(reader) => {
@@ -65,6 +66,31 @@ impl Stream {
                 filled_buffer(self.len, |buffer| reader.read_exact(buffer))
             }
         }
+    }
+
+    /// Appends the rest of the file to `buffer`.
+    pub(crate) fn append_to(mut self, buffer: &mut Vec<u8>) -> io::Result<()> {
+        self.check_whole_len()?;
+        let len = usize::try_from(self.len).map_err(|_| too_large(self.len))?;
+        buffer.try_reserve(len).map_err(|_| too_large(self.len))?;
+        self.read_to_end(buffer).map(drop)
+    }
+
+    #[cfg(feature = "zip")]
+    pub(crate) fn with_max_whole_len(self, max_whole_len: u64) -> Self {
+        Self { max_whole_len, ..self }
+    }
+
+    fn check_whole_len(&self) -> io::Result<()> {
+        let Self { len, max_whole_len, .. } = self;
+        if len <= max_whole_len {
+            return Ok(());
+        }
+        let message = format!(
+            "it inflates to {len} bytes, over the limit of {max_whole_len} for one read; \
+             open it as a stream, or raise ZipSource::max_inflated_len"
+        );
+        Err(io::Error::new(io::ErrorKind::FileTooLarge, message))
     }
 
     /// Makes the read that reaches the end fail unless the data has the CRC-32 `expected`.
@@ -77,7 +103,8 @@ impl Stream {
 
 impl From<Bytes> for Stream {
     fn from(bytes: Bytes) -> Self {
-        Self { len: bytes.len() as u64, reader: Reader::Memory(Cursor::new(bytes)) }
+        let len = bytes.len() as u64;
+        Self { reader: Reader::Memory(Cursor::new(bytes)), len, max_whole_len: u64::MAX }
     }
 }
 

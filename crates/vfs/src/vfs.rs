@@ -3,11 +3,10 @@
 mod listing;
 mod observer;
 
-use std::io::{self, Read};
+use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::storage::too_large;
 use crate::{AssetPath, Bytes, Error, Kind, Result, Source, Stat, Stream};
 
 pub use listing::Entry;
@@ -109,13 +108,9 @@ impl Vfs {
 
     /// Replaces the contents of `buffer` with the whole file, reusing its memory.
     pub fn read_into(&self, name: impl AsRef<str>, buffer: &mut Vec<u8>) -> Result<()> {
-        let mut stream = self.open(&name)?;
+        let stream = self.open(&name)?;
         buffer.clear();
-        let reserved =
-            usize::try_from(stream.len()).is_ok_and(|len| buffer.try_reserve(len).is_ok());
-        let outcome =
-            if reserved { stream.read_to_end(buffer) } else { Err(too_large(stream.len())) };
-        outcome.map(drop).map_err(|cause| Error::io(name.as_ref(), cause))
+        stream.append_to(buffer).map_err(|cause| Error::io(name.as_ref(), cause))
     }
 
     /// Opens a file without reading it.

@@ -3,7 +3,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 use std::{fmt, io};
 
-use lysa_rpack::{Entry, Index};
+use lysa_rpack::{Damage, Entry, Index};
 
 use crate::mount::{IN_MEMORY, refuse_placeholder};
 use crate::storage::Storage;
@@ -84,6 +84,16 @@ impl PackSource {
     /// The stored paths that are not served because they are absolute or leave the root.
     pub fn unreachable_paths(&self) -> &[String] {
         &self.outline().unreachable
+    }
+
+    /// The directory as it is stored.
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    /// Reads the whole pack and returns every fault. Without checksums, damaged data cannot be seen.
+    pub fn verify(&self) -> io::Result<Vec<Damage>> {
+        lysa_rpack::verify(&self.index, self.storage.stream(0, self.storage.len())?)
     }
 
     pub(crate) fn from_storage(storage: Storage) -> io::Result<Self> {

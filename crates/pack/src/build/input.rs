@@ -1,0 +1,202 @@
+//! Streaming the content of a pack's files, and noticing when one changes meanwhile.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use lysa_vfs::Bytes;
+use lysa_vfs::names::near_match;
+use lysa_vfs::text::is_git_lfs_pointer;
+
+use super::Progress;
+use crate::{Error, Fault, Result};
+
+const CHUNK_LEN: usize = 256 << 10;
+/// Git LFS promises that its pointers are shorter.
+const MAX_LFS_POINTER_LEN: u64 = 1024;
+
+#[derive(Clone, Debug)]
+pub(super) struct Input {
+    pub name: String,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Content {
+    File(PathBuf),
+    Memory(Bytes),
+}
+
+impl Content {
+    /// For a file that is missing, the name beside it that was probably meant.
+    pub fn similar_file(&self) -> Option<String> {
+        let Self::File(path) = self else { return None };
+        let wanted = path.file_name()?.to_str()?;
+        let siblings = fs::read_dir(path.parent()?).ok()?;
+        let names = siblings.filter_map(|sibling| sibling.ok()?.file_name().into_string().ok());
+        near_match(wanted, names).filter(|name| name != wanted && !path.exists())
+    }
+}
+
+/// An input as it was when the build began.
+pub(super) struct Planned<'a> {
+    pub name: &'a str,
+    pub content: &'a Content,
+    stamp: Stamp,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Stamp {
+    len: u64,
+    modified: Option<SystemTime>,
+}
+
+impl From<Metadata> for Stamp {
+    fn from(metadata: Metadata) -> Self {
+        Self { len: metadata.len(), modified: metadata.modified().ok() }
+    }
+}
+
+impl<'a> Planned<'a> {
+    pub fn new(name: &'a str, content: &'a Content) -> std::result::Result<Self, Fault> {
+        let stamp = match content {
+            Content::Memory(bytes) => Stamp { len: bytes.len() as u64, modified: None },
+            Content::File(path) => {
+                regular_file(path).map_err(|cause| Fault::new(path.display(), cause))?
+            }
+        };
+        Ok(Self { name, content, stamp })
+    }
+
+    pub fn len(&self) -> u64 {
+        self.stamp.len
+    }
+
+    fn open(&self) -> Result<Chunks<'_>> {
+        let reader = match self.content {
+            Content::Memory(bytes) => Reader::Memory(bytes),
+            Content::File(path) => {
+                Reader::File(File::open(path).map_err(|cause| Error::read(path, cause))?, path)
+            }
+        };
+        Ok(Chunks { reader, stamp: self.stamp, left: self.len() })
+    }
+}
+
+fn regular_file(path: &Path) -> io::Result<Stamp> {
+    match fs::metadata(path) {
+        Ok(metadata) if metadata.is_file() => Ok(metadata.into()),
+        Ok(metadata) if metadata.is_dir() => Err(io::Error::other("it is a directory, not a file")),
+        Ok(_) => Err(io::Error::other("it is not a regular file")),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            Err(io::Error::other("file not found"))
+        }
+        Err(error) => Err(error),
+    }
+}
+
+struct Chunks<'a> {
+    reader: Reader<'a>,
+    stamp: Stamp,
+    left: u64,
+}
+
+enum Reader<'a> {
+    File(File, &'a Path),
+    Memory(&'a [u8]),
+}
+
+impl Chunks<'_> {
+    /// Fills `buffer` or reaches the end, so two files of one length are cut alike.
+    fn next<'b>(&mut self, buffer: &'b mut [u8]) -> Result<Option<&'b [u8]>> {
+        let count = self.left.min(buffer.len() as u64) as usize;
+        let chunk = &mut buffer[..count];
+        self.left -= count as u64;
+        match &mut self.reader {
+            Reader::Memory(rest) => {
+                let (head, tail) = rest.split_at(count);
+                chunk.copy_from_slice(head);
+                *rest = tail;
+            }
+            Reader::File(file, path) => {
+                read_unchanged(file, chunk, self.stamp)
+                    .map_err(|cause| Error::read(path, cause))?;
+            }
+        }
+        Ok((count > 0).then_some(chunk))
+    }
+}
+
+/// An empty `chunk` marks the end, which is when the file's stamp is compared.
+fn read_unchanged(file: &mut File, chunk: &mut [u8], stamp: Stamp) -> io::Result<()> {
+    let changed = || io::Error::other("it changed while it was being packed; build again");
+    match file.read_exact(chunk) {
+        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(changed()),
+        Ok(()) if chunk.is_empty() && Stamp::from(file.metadata()?) != stamp => Err(changed()),
+        outcome => outcome,
+    }
+}
+
+/// Moves content through two fixed buffers, whatever its size.
+pub(super) struct Copier<'a> {
+    buffers: [Vec<u8>; 2],
+    output_name: &'a Path,
+    progress: Progress,
+    on_progress: &'a mut dyn FnMut(Progress),
+    pub lfs_pointers: Vec<Fault>,
+}
+
+impl<'a> Copier<'a> {
+    pub fn new(
+        files: &[Planned<'_>],
+        output_name: &'a Path,
+        on_progress: &'a mut dyn FnMut(Progress),
+    ) -> Self {
+        let progress = Progress { done: 0, total: files.iter().map(Planned::len).sum() };
+        let buffers = [vec![0; CHUNK_LEN], vec![0; CHUNK_LEN]];
+        Self { buffers, output_name, progress, on_progress, lfs_pointers: Vec::new() }
+    }
+
+    pub fn write_failed(&self, cause: io::Error) -> Error {
+        Error::write(self.output_name, cause)
+    }
+
+    pub fn copy(&mut self, file: &Planned<'_>, output: &mut dyn Write) -> Result<()> {
+        let mut chunks = file.open()?;
+        while let Some(chunk) = chunks.next(&mut self.buffers[0])? {
+            if file.len() < MAX_LFS_POINTER_LEN && is_git_lfs_pointer(chunk) {
+                let message = "it is a Git LFS pointer, not the file itself; run `git lfs pull`";
+                self.lfs_pointers.push(Fault::new(file.name, message));
+            }
+            let len = chunk.len() as u64;
+            output.write_all(chunk).map_err(|cause| Error::write(self.output_name, cause))?;
+            self.advance(len);
+        }
+        Ok(())
+    }
+
+    pub fn advance(&mut self, len: u64) {
+        self.progress.done += len;
+        (self.on_progress)(self.progress);
+    }
+
+    pub fn crc32(&mut self, file: &Planned<'_>) -> Result<u32> {
+        let (mut chunks, mut crc) = (file.open()?, crc32fast::Hasher::new());
+        while let Some(chunk) = chunks.next(&mut self.buffers[0])? {
+            crc.update(chunk);
+        }
+        Ok(crc.finalize())
+    }
+
+    pub fn are_equal(&mut self, a: &Planned<'_>, b: &Planned<'_>) -> Result<bool> {
+        let (mut a, mut b, [buffer_a, buffer_b]) = (a.open()?, b.open()?, &mut self.buffers);
+        loop {
+            match (a.next(buffer_a)?, b.next(buffer_b)?) {
+                (None, None) => return Ok(true),
+                (a, b) if a != b => return Ok(false),
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Everything that can be checked before a byte is written.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use lysa_rpack::MAX_PATH_LEN;
+use lysa_vfs::{AssetPath, names};
+
+use super::input::{Content, Planned};
+use super::{Format, PackBuilder};
+use crate::{Error, Fault, Result};
+
+/// Each one lists a folder, which would be slow for a list that is wrong throughout.
+const MAX_SUGGESTIONS: usize = 20;
+
+pub(super) struct Plan<'a> {
+    pub files: Vec<Planned<'a>>,
+    pub warnings: Vec<Fault>,
+}
+
+/// What the checks have found so far.
+struct Findings {
+    format: Format,
+    faults: Vec<Fault>,
+    warnings: Vec<Fault>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(builder: &'a PackBuilder, format: Format, output: Option<&Path>) -> Result<Self> {
+        let mut findings =
+            Findings { format, faults: Vec::new(), warnings: builder.skipped.clone() };
+        let previous = output.and_then(PreviousOutput::find);
+        let mut files = Vec::with_capacity(builder.inputs.len());
+        for input in &builder.inputs {
+            let name = findings.check_name(&input.name);
+            match name.and_then(|name| Planned::new(name, &input.content)) {
+                Ok(file) => match previous.as_ref().filter(|previous| previous.is(&file)) {
+                    Some(previous) => findings.leave_out(&file, previous),
+                    None => files.push(file),
+                },
+                Err(fault) => findings.refuse(fault, &input.content),
+            }
+        }
+        if format != Format::ReferenceRpack {
+            files.sort_by_key(|file| file.name);
+        }
+        findings.check_together(&files);
+
+        let Findings { mut faults, mut warnings, .. } = findings;
+        if builder.strict {
+            faults.append(&mut warnings);
+        }
+        if faults.is_empty() { Ok(Self { files, warnings }) } else { Err(Error::Faults(faults)) }
+    }
+}
+
+impl Findings {
+    /// The name to store.
+    fn check_name<'n>(&mut self, name: &'n str) -> std::result::Result<&'n str, Fault> {
+        let stored = match AssetPath::new(name) {
+            _ if name.is_empty() || name.contains('\0') => {
+                return Err(Fault::new(name, "a name cannot be empty or hold a NUL"));
+            }
+            Ok(path) => path.as_str(),
+            Err(error) if self.format == Format::ReferenceRpack => {
+                let message =
+                    format!("stored as written, but a game may not find it, as {}", error.fault);
+                self.warnings.push(Fault::new(name, message));
+                name
+            }
+            Err(error) => return Err(Fault::new(name, error.fault)),
+        };
+        let is_rpack = matches!(self.format, Format::Rpack | Format::ReferenceRpack);
+        if is_rpack && stored.len() > MAX_PATH_LEN {
+            let len = stored.len();
+            let message =
+                format!("the path is too long: {len} bytes, and an .rpack holds {MAX_PATH_LEN}");
+            return Err(Fault::new(name, message));
+        }
+        if !is_rpack && stored.contains(':') {
+            return Err(Fault::new(name, "a name in a zip cannot hold a colon; rename it"));
+        }
+        Ok(stored)
+    }
+
+    fn refuse(&mut self, mut fault: Fault, content: &Content) {
+        if self.faults.len() < MAX_SUGGESTIONS
+            && let Some(similar) = content.similar_file()
+        {
+            fault.message += &format!("; did you mean {similar}?");
+        }
+        self.faults.push(fault);
+    }
+
+    fn leave_out(&mut self, file: &Planned<'_>, previous: &PreviousOutput) {
+        if !previous.looks_like_a_pack() {
+            let message = "the output would overwrite this input, which is not a pack";
+            self.faults.push(Fault::new(file.name, message));
+        } else if self.format == Format::ReferenceRpack {
+            self.warnings.push(Fault::new(file.name, "left out, as it is the output itself"));
+        }
+    }
+
+    fn check_together(&mut self, files: &[Planned<'_>]) {
+        // The reference builder stores whatever it is told to.
+        let clashes = match self.format {
+            Format::ReferenceRpack => &mut self.warnings,
+            _ => &mut self.faults,
+        };
+        let mut names = HashSet::with_capacity(files.len());
+        for file in files.iter().filter(|file| !names.insert(file.name)) {
+            clashes.push(Fault::new(file.name, "duplicate name: it is listed more than once"));
+        }
+        let mut folders = HashSet::new();
+        for file in files {
+            let above = file.name.rmatch_indices('/').map(|(end, _)| &file.name[..end]);
+            let unseen = above.take_while(|&folder| folders.insert(folder));
+            let both = unseen.filter(|folder| names.contains(folder));
+            clashes.extend(both.map(|name| Fault::new(name, "it is both a file and a folder")));
+        }
+        for (first, second) in names::collisions(files.iter().map(|file| file.name)) {
+            let message = format!(
+                "differs from {first} only by letter case or Unicode form, \
+                 so Windows and macOS cannot hold both; rename one"
+            );
+            self.warnings.push(Fault::new(second, message));
+        }
+    }
+}
+
+/// The file that the build will replace.
+struct PreviousOutput {
+    path: PathBuf,
+    len: u64,
+}
+
+impl PreviousOutput {
+    fn find(output: &Path) -> Option<Self> {
+        Some(Self { path: fs::canonicalize(output).ok()?, len: fs::metadata(output).ok()?.len() })
+    }
+
+    fn is(&self, file: &Planned<'_>) -> bool {
+        let Content::File(path) = file.content else { return false };
+        file.len() == self.len && fs::canonicalize(path).is_ok_and(|path| path == self.path)
+    }
+
+    fn looks_like_a_pack(&self) -> bool {
+        let has_extension =
+            |wanted| self.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
+        let mut head = [0; lysa_rpack::MAGIC.len()];
+        let was_read =
+            File::open(&self.path).and_then(|mut file| file.read_exact(&mut head)).is_ok();
+        let has_magic = was_read && (head == lysa_rpack::MAGIC || head.starts_with(b"PK"));
+        has_magic || self.len == 0 || has_extension("rpack") || has_extension("zip")
+    }
+}
