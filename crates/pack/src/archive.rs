@@ -1,17 +1,18 @@
 //! Looking into a pack of either kind.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[cfg(feature = "zip")]
 use lysa_vfs::ZipSource;
-use lysa_vfs::{PackSource, Vfs};
+use lysa_vfs::{Bytes, PackSource, Stream, Vfs};
 
 use crate::{Error, Result};
 
-/// An `.rpack` or a zip on disk, opened to be listed, read, verified or extracted.
+pub(crate) const ZIP_MAGIC: &[u8; 2] = b"PK";
+
+/// An `.rpack` or a zip, opened to be listed, read, verified or extracted.
 #[derive(Debug)]
 pub struct Archive {
     path: PathBuf,
@@ -67,20 +68,35 @@ impl Archive {
     /// Opens a pack, told by its content, and checks its whole directory.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let name = path.to_string_lossy();
-        let (container, layers) = match starts_like_a_zip(path) {
+        let container = match starts_like_a_zip(path) {
             #[cfg(feature = "zip")]
-            true => {
-                let zip = Arc::new(ZipSource::open(path)?);
-                (Container::Zip(zip.clone()), Vfs::builder().layer(name, zip))
-            }
-            _ => {
-                let pack = Arc::new(PackSource::open(path)?.verify_reads(true));
-                (Container::Rpack(pack.clone()), Vfs::builder().layer(name, pack))
-            }
+            true => Container::Zip(ZipSource::open(path)?.into()),
+            _ => Container::Rpack(PackSource::open(path)?.verify_reads(true).into()),
         };
         let len = path.metadata().map_err(|cause| Error::read(path, cause))?.len();
-        Ok(Self { path: path.into(), len, container, vfs: layers.build() })
+        Ok(Self::new(path, len, container))
+    }
+
+    /// Opens a pack in memory, such as one read from another. Errors call it `name`.
+    pub fn from_bytes(name: impl AsRef<Path>, bytes: impl Into<Bytes>) -> Result<Self> {
+        let (name, bytes) = (name.as_ref(), bytes.into());
+        let len = bytes.len() as u64;
+        let container = match bytes.starts_with(ZIP_MAGIC) {
+            #[cfg(feature = "zip")]
+            true => ZipSource::from_bytes(bytes).map(|zip| Container::Zip(zip.into())),
+            _ => PackSource::from_bytes(bytes)
+                .map(|pack| Container::Rpack(pack.verify_reads(true).into())),
+        };
+        Ok(Self::new(name, len, container.map_err(|cause| Error::read(name, cause))?))
+    }
+
+    fn new(path: &Path, len: u64, container: Container) -> Self {
+        let vfs = match &container {
+            Container::Rpack(pack) => Vfs::new(pack.clone()),
+            #[cfg(feature = "zip")]
+            Container::Zip(zip) => Vfs::new(zip.clone()),
+        };
+        Self { path: path.into(), len, container, vfs }
     }
 
     /// The path that it was opened with.
@@ -142,9 +158,7 @@ impl Archive {
 /// A file that cannot be read is left to the source, which explains why.
 fn starts_like_a_zip(path: &Path) -> bool {
     let mut head = [0; 2];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok()
-        && &head == b"PK"
+    Stream::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok() && &head == ZIP_MAGIC
 }
 
 fn rpack_entry(entry: lysa_rpack::Entry<'_>) -> ArchiveEntry<'_> {

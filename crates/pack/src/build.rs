@@ -145,11 +145,6 @@ impl PackBuilder {
         self
     }
 
-    /// Whether no file has been added.
-    pub fn is_empty(&self) -> bool {
-        self.inputs.is_empty()
-    }
-
     /// Sets the format, which is otherwise [chosen by the output's name](Format::for_path).
     pub fn format(&mut self, format: Format) -> &mut Self {
         self.format = Some(format);

@@ -80,7 +80,7 @@ impl rawzip::ReaderAt for Storage {
 }
 
 /// Looks before opening, because opening a named pipe would block.
-fn open_regular_file(path: &Path) -> io::Result<(File, u64)> {
+pub(crate) fn open_regular_file(path: &Path) -> io::Result<(File, u64)> {
     match path.metadata()? {
         metadata if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
         metadata if !metadata.is_file() => Err(invalid_data("not a regular file")),

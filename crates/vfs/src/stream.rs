@@ -2,10 +2,11 @@
 
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::path::Path;
 
 use crate::Bytes;
 use crate::error::invalid_data;
-use crate::storage::{filled_buffer, too_large};
+use crate::storage::{filled_buffer, open_regular_file, too_large};
 
 const BUFFER_LEN: usize = 4096;
 
@@ -43,6 +44,11 @@ impl Stream {
     pub fn new(reader: impl Read + Seek + Send + Sync + 'static, len: u64) -> Self {
         let reader = Reader::Buffered(BufReader::with_capacity(BUFFER_LEN, Box::new(reader)));
         Self { reader, len, max_whole_len: u64::MAX }
+    }
+
+    /// Opens a regular file anywhere on disk, outside any [`Vfs`](crate::Vfs).
+    pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
+        open_regular_file(path.as_ref()).map(|(file, len)| Self::new(file, len))
     }
 
     /// The length of the file in bytes.

@@ -10,6 +10,7 @@ use lysa_vfs::{AssetPath, names};
 
 use super::input::{Content, Planned};
 use super::{Format, PackBuilder};
+use crate::archive::ZIP_MAGIC;
 use crate::{Error, Fault, Result};
 
 /// Each one lists a folder, which would be slow for a list that is wrong throughout.
@@ -47,6 +48,12 @@ impl<'a> Plan<'a> {
             files.sort_by_key(|file| file.name);
         }
         findings.check_together(&files);
+        if let Some(output) = output.filter(|_| files.is_empty() && findings.faults.is_empty()) {
+            findings.warnings.push(Fault::new(
+                output.display(),
+                "the pack is empty, as there are no files to pack",
+            ));
+        }
 
         let Findings { mut faults, mut warnings, .. } = findings;
         if builder.strict {
@@ -152,7 +159,7 @@ impl PreviousOutput {
         let mut head = [0; lysa_rpack::MAGIC.len()];
         let was_read =
             File::open(&self.path).and_then(|mut file| file.read_exact(&mut head)).is_ok();
-        let has_magic = was_read && (head == lysa_rpack::MAGIC || head.starts_with(b"PK"));
+        let has_magic = was_read && (head == lysa_rpack::MAGIC || head.starts_with(ZIP_MAGIC));
         has_magic || self.len == 0 || has_extension("rpack") || has_extension("zip")
     }
 }

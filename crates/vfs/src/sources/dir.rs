@@ -1,4 +1,4 @@
-use std::fs::{self, File, Metadata};
+use std::fs::{self, Metadata};
 use std::io;
 use std::path::{self, Path, PathBuf};
 
@@ -188,11 +188,7 @@ impl Source for DirSource {
     }
 
     fn open(&self, path: &AssetPath) -> io::Result<Option<Stream>> {
-        self.with_file(path, |disk_path| {
-            let file = File::open(disk_path)?;
-            let len = file.metadata()?.len();
-            Ok(Stream::new(file, len))
-        })
+        self.with_file(path, Stream::open)
     }
 
     fn list(&self, dir: &AssetPath, visit: &mut dyn FnMut(&str, Kind)) -> io::Result<()> {

@@ -1,0 +1,129 @@
+//! `rpack_builder`: stands in for Lysa's own builder, with its flags, messages, exit codes and bytes.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::{self, Path, PathBuf};
+use std::process::ExitCode;
+use std::{env, fs};
+
+use anyhow::{Result, ensure};
+use clap::{ArgAction, CommandFactory, Parser};
+use lysa_pack::{ByteSize, Format, PackBuilder, Report, list};
+
+const ABOUT_THE_LIST: &str = "\
+The list has one path a line. Empty lines and lines that start with # are skipped. It may be UTF-8
+or UTF-16, with CRLF and backslashes. `rpack gen-list` writes one.
+
+`rpack build DIR -o OUT` needs no list, and adds checksums.";
+
+/// Builds a Lysa resources pack (.rpack) from a list of files
+#[derive(Parser)]
+#[command(name = "rpack_builder", version, args_override_self = true, after_help = ABOUT_THE_LIST)]
+#[command(override_usage = "rpack_builder -o <FILE> -l <FILE> [-b <DIR>] [-v]")]
+struct Arguments {
+    /// The .rpack to write (required)
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The list of files to pack, relative to the base (required)
+    #[arg(short, long, value_name = "FILE")]
+    list: Option<PathBuf>,
+    /// The folder that the listed paths are relative to
+    #[arg(short, long, value_name = "DIR", default_value = ".")]
+    base: PathBuf,
+    /// Print each resource and the totals
+    #[arg(short, long, value_name = "BOOL", action = ArgAction::Set, default_value_t = false)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(hide_default_value = true, hide_possible_values = true)]
+    verbose: bool,
+    /// Lysa's builder ignores these.
+    #[arg(hide = true)]
+    _stray: Vec<OsString>,
+}
+
+fn main() -> ExitCode {
+    let help = Arguments::command().render_help();
+    let arguments = match Arguments::try_parse() {
+        _ if env::args_os().len() <= 1 => return succeed(&help.to_string()),
+        Ok(arguments) => arguments,
+        Err(error) if !error.use_stderr() => return succeed(&error.to_string()),
+        Err(error) => {
+            return fail(&format!(
+                "Argument error: {}",
+                error.to_string().trim_start_matches("error: ")
+            ));
+        }
+    };
+    let (Some(output), Some(list)) = (&arguments.output, &arguments.list) else {
+        let missing = [("--output", &arguments.output), ("--list", &arguments.list)];
+        let missing = missing.iter().filter(|(_, value)| value.is_none());
+        let errors: String =
+            missing.map(|(flag, _)| format!("Error: {flag} is required\n")).collect();
+        return fail(&format!("{errors}\n{help}"));
+    };
+    match build(output, list, &arguments.base) {
+        Ok(report) if arguments.verbose => {
+            succeed(&describe(&report, output, list, &arguments.base))
+        }
+        Ok(_) => ExitCode::SUCCESS,
+        Err(error) => fail(&format!("Fatal: {error:#}\n")),
+    }
+}
+
+fn build(output: &Path, list: &Path, base: &Path) -> Result<Report> {
+    let lines = list::read(list)?;
+    ensure!(!lines.is_empty(), "{}: the file list is empty", list.display());
+    let is_the_list = |output| fs::canonicalize(list).is_ok_and(|list| list == output);
+    ensure!(
+        !fs::canonicalize(output).is_ok_and(is_the_list),
+        "{}: the output would overwrite the list",
+        list.display()
+    );
+    ensure!(
+        base.as_os_str().is_empty() || base.is_dir(),
+        "{}: the base directory does not exist",
+        base.display()
+    );
+
+    let mut builder = PackBuilder::new();
+    for line in lines {
+        let disk_path = base.join(&line.path);
+        builder.add_file(line.path, disk_path);
+    }
+    let report = builder.format(Format::ReferenceRpack).write(output)?;
+    for warning in &report.warnings {
+        let _ = writeln!(io::stderr(), "Warning: {warning}");
+    }
+    Ok(report)
+}
+
+fn describe(report: &Report, output: &Path, list: &Path, base: &Path) -> String {
+    let (count, len) = (report.files.len(), report.len);
+    let base = path::absolute(base).unwrap_or_else(|_| base.into());
+    let resources =
+        report.files.iter().map(|file| format!("  + {}  ({} bytes)\n", file.path, file.len));
+    let resources: String = resources.collect();
+    format!(
+        "Base directory : {base:?}\n\
+         File list      : {list:?}\n\
+         Output         : {output:?}\n\
+         \n\
+         Adding {count} resource(s):\n\
+         {resources}\
+         Pack written: {}\n  \
+           Resources : {count}\n  \
+           Total size: {}  ({len} bytes)\n",
+        output.display(),
+        ByteSize(len),
+    )
+}
+
+/// A closed stdout is no reason to call a pack that was written a failure.
+fn succeed(message: &str) -> ExitCode {
+    let _ = io::stdout().write_all(message.as_bytes());
+    ExitCode::SUCCESS
+}
+
+fn fail(message: &str) -> ExitCode {
+    let _ = io::stderr().write_all(message.as_bytes());
+    ExitCode::FAILURE
+}

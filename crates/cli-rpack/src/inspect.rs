@@ -1,0 +1,84 @@
+//! `rpack inspect`: finds the file, tells its format by content, and hands it to that format's module.
+
+mod assets;
+mod assets_tables;
+mod pack;
+
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use lysa_pack::Archive;
+use lysa_vfs::{AssetPath, Stream, text};
+
+/// Describe an .assets, .skap, .rpack or zip file, told by its content
+///
+/// For a file inside a pack, add its path there: `rpack inspect game.rpack res/ship.assets`.
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The file, or the pack that holds it
+    file: PathBuf,
+    /// The file's path in that pack
+    path: Option<String>,
+    /// Report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// A file on disk or in a pack.
+struct Subject {
+    /// What messages call it.
+    name: String,
+    /// Its path, if it is a file of its own.
+    on_disk: Option<PathBuf>,
+    stream: Stream,
+}
+
+pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
+    let Subject { name, on_disk, mut stream } = match &arguments.path {
+        Some(path) => Subject::in_pack(&arguments.file, path),
+        None => Subject::on_disk(&arguments.file),
+    }?;
+    let mut head = Vec::new();
+    stream.by_ref().take(64).read_to_end(&mut head).context(name.clone())?;
+
+    if head.starts_with(&lysa_assets_format::raw::MAGIC) {
+        let bytes = stream.into_bytes().context(name.clone())?;
+        assets::print(&bytes, arguments.json, stdout).context(name)
+    } else if head.starts_with(&lysa_rpack::MAGIC) || head.starts_with(b"PK") {
+        let archive = match on_disk {
+            Some(path) => Archive::open(path)?,
+            None => Archive::from_bytes(&name, stream.into_bytes().context(name.clone())?)?,
+        };
+        pack::print(&archive, arguments.json, stdout)
+    } else {
+        bail!("{name}: {}", explain_unknown(&head))
+    }
+}
+
+impl Subject {
+    fn on_disk(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let stream = Stream::open(path).context(name.clone())?;
+        Ok(Self { name, on_disk: Some(path.into()), stream })
+    }
+
+    fn in_pack(pack: &Path, path: &str) -> Result<Self> {
+        let archive = Archive::open(pack)?;
+        let stream = archive.vfs().open(AssetPath::clean(path)?);
+        let stream = stream.with_context(|| format!("in {}", pack.display()))?;
+        Ok(Self { name: format!("{path} in {}", pack.display()), on_disk: None, stream })
+    }
+}
+
+fn explain_unknown(head: &[u8]) -> &'static str {
+    if head.is_empty() {
+        "the file is empty"
+    } else if text::is_git_lfs_pointer(head) {
+        "it is a Git LFS pointer, not the file itself; run `git lfs pull`"
+    } else if head.starts_with(b"glTF") {
+        "it is a glTF file; convert it with gltf2lysa first"
+    } else {
+        "it is not an .assets, .skap, .rpack or zip file"
+    }
+}

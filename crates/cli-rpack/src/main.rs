@@ -1,0 +1,82 @@
+//! `rpack`: builds, inspects and unpacks asset packs. Each subcommand has a module.
+
+mod build;
+mod cat;
+mod extract;
+mod gen_list;
+mod inspect;
+mod list;
+mod output;
+mod table;
+mod verify;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+
+const EXAMPLES: &str = "\
+Examples:
+  rpack build assets -o game.rpack
+  rpack verify game.rpack
+  rpack inspect game.rpack res/models/ship.assets
+
+Exit status: 0 for success, 1 for a failure, 2 for wrong usage.";
+
+/// Builds, inspects and unpacks a game's asset packs (.rpack and zip)
+#[derive(Parser)]
+#[command(name = "rpack", version, after_help = EXAMPLES)]
+#[command(arg_required_else_help = true, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Print the completion script for a shell
+    #[arg(long, value_name = "SHELL")]
+    completions: Option<Shell>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Build(build::Arguments),
+    GenList(gen_list::Arguments),
+    List(list::Arguments),
+    Cat(cat::Arguments),
+    Extract(extract::Arguments),
+    Verify(verify::Arguments),
+    Inspect(inspect::Arguments),
+}
+
+fn main() -> ExitCode {
+    let mut stdout = output::stdout();
+    let outcome = run(Arguments::parse(), &mut stdout);
+    let flushed = stdout.flush();
+    match outcome.and_then(|()| Ok(flushed?)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: Arguments, stdout: &mut dyn Write) -> Result<()> {
+    match arguments.command {
+        Some(Command::Build(arguments)) => build::run(&arguments, stdout),
+        Some(Command::GenList(arguments)) => gen_list::run(&arguments, stdout),
+        Some(Command::List(arguments)) => list::run(&arguments, stdout),
+        Some(Command::Cat(arguments)) => cat::run(&arguments, stdout),
+        Some(Command::Extract(arguments)) => extract::run(&arguments, stdout),
+        Some(Command::Verify(arguments)) => verify::run(&arguments, stdout),
+        Some(Command::Inspect(arguments)) => inspect::run(&arguments, stdout),
+        None => {
+            // The generator panics when a write fails, so it writes to memory.
+            let mut script = Vec::new();
+            if let Some(shell) = arguments.completions {
+                clap_complete::generate(shell, &mut Arguments::command(), "rpack", &mut script);
+            }
+            Ok(stdout.write_all(&script)?)
+        }
+    }
+}
