@@ -20,6 +20,8 @@ pub mod links;
 #[cfg(feature = "scene")]
 pub mod scene;
 pub mod shader;
+#[cfg(feature = "skap")]
+pub mod skap;
 pub mod text;
 pub mod texture;
 #[cfg(feature = "tiled")]

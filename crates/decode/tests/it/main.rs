@@ -2,5 +2,6 @@
 
 mod audio;
 mod shader;
+mod skap;
 mod support;
 mod texture;

@@ -35,6 +35,17 @@ fn sparkys_pack_is_read() {
 }
 
 #[test]
+fn a_16_bit_sound_written_as_wav_is_its_source_file() {
+    let bytes = fixture("sparky/assets.skap");
+    let pack = Pack::parse(&bytes).unwrap();
+    for entry in pack.records().filter(|entry| entry.name.ends_with("reload.wav")) {
+        let (Info::Sound(sound), mut wav) = (entry.info, Vec::new()) else { panic!("{entry:?}") };
+        sound.write_wav(pack.blob(&entry).unwrap(), &mut wav).unwrap();
+        assert_eq!(wav, fixture(&format!("sparky/{}", entry.name)));
+    }
+}
+
+#[test]
 fn writing_its_contents_again_gives_the_same_bytes() {
     let bytes = fixture("sparky/assets.skap");
     let pack = Pack::parse(&bytes).unwrap();
