@@ -4,6 +4,8 @@ mod device;
 mod formats;
 mod geometry;
 mod image;
+#[cfg(all(feature = "reload", any(feature = "texture", feature = "wgsl", feature = "spirv")))]
+mod reload;
 mod sampler;
 mod scene;
 #[cfg(any(feature = "wgsl", feature = "spirv"))]

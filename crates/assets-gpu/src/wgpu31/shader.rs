@@ -24,11 +24,7 @@ impl Uploader {
 fn read_spirv(vfs: &Vfs, name: &str) -> Result<wgpu::ShaderSource<'static>> {
     #[cfg(feature = "spirv")]
     return Ok(wgpu::ShaderSource::SpirV(
-        lysa_decode::shader::Shader::decode(&vfs.read(name)?)
-            .map_err(|e| e.in_asset(name))?
-            .words()
-            .to_vec()
-            .into(),
+        lysa_decode::shader::Shader::load(vfs, name)?.words().to_vec().into(),
     ));
     #[cfg(not(feature = "spirv"))]
     Err(feature_off(name, "spirv"))

@@ -24,10 +24,7 @@ impl Uploader {
         name: &str,
         options: &TextureOptions,
     ) -> Result<GpuImage> {
-        self.upload_texture(
-            name,
-            &Texture::decode(vfs.read(name)?, options).map_err(|e| e.in_asset(name))?,
-        )
+        self.upload_texture(name, &Texture::load(vfs, name, options)?)
     }
 }
 

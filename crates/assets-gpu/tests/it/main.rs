@@ -3,6 +3,7 @@
 mod devices;
 mod images;
 mod readback;
+mod reload;
 mod scenes;
 mod textures;
 
