@@ -12,7 +12,9 @@ pub fn to_linear(value: u8) -> f32 {
 /// The sRGB value of linear light, which is clamped to 0 to 1. It undoes [`to_linear`] exactly.
 #[inline]
 pub fn from_linear(light: f32) -> u8 {
-    FROM_CELL[((light * CELLS as f32) as usize).min(CELLS - 1)]
+    // From 1 to 2, a float's leading mantissa bits are the cell. That is quicker than a cast.
+    let shifted = if light > 0.0 { (light + 1.0).min(2.0_f32.next_down()) } else { 1.0 };
+    FROM_CELL[(shifted.to_bits() >> (23 - CELLS.ilog2())) as usize % CELLS]
 }
 
 /// Linear light in 16-bit fixed point.

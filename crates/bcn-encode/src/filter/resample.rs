@@ -33,13 +33,11 @@ pub(super) fn resample(filter: Filter, source: View<'_>, target: &mut [Pixel], w
                 space.load(&source.pixels[y * source.width..], &mut loaded);
                 across.apply(&loaded, row);
             }
-            for (sum, sample) in sums.iter_mut().zip(row) {
-                *sum = add_scaled(*sum, *sample, weight);
+            for (sum, value) in sums.as_flattened_mut().iter_mut().zip(row.as_flattened()) {
+                *sum += value * weight;
             }
         }
-        for (out, &sum) in out.iter_mut().zip(&sums) {
-            *out = space.store(sum);
-        }
+        space.store(&mut sums, out);
     }
 }
 
@@ -77,27 +75,40 @@ impl Space {
 
     fn load(&self, pixels: &[Pixel], samples: &mut [Sample]) {
         for (sample, pixel) in samples.iter_mut().zip(pixels) {
-            let alpha = self.alpha[usize::from(pixel[3])];
-            let weight = if self.weighted { alpha } else { 1.0 };
-            let channel = |index: usize| self.channel[usize::from(pixel[index])] * weight;
-            *sample = [channel(0), channel(1), channel(2), alpha];
+            let channel = |index: usize| self.channel[usize::from(pixel[index])];
+            *sample = [channel(0), channel(1), channel(2), self.alpha[usize::from(pixel[3])]];
+        }
+        if self.weighted {
+            for [color @ .., alpha] in samples {
+                *color = color.map(|channel| channel * *alpha);
+            }
         }
     }
 
-    #[inline]
-    fn store(&self, [red, green, blue, alpha]: Sample) -> Pixel {
-        let round = |value: f32| round_in_range(value.clamp(0.0, 255.0));
-        let mut color = [red, green, blue];
+    fn store(&self, samples: &mut [Sample], pixels: &mut [Pixel]) {
         if self.weighted {
-            color = color.map(|channel| channel / alpha);
+            for [color @ .., alpha] in &mut *samples {
+                *color = color.map(|channel| channel / *alpha);
+            }
         }
-        let [red, green, blue] = match self.content {
-            Content::Color => color.map(srgb::from_linear),
-            Content::Linear => color.map(round),
-            Content::Normal => pack_normal(color),
-        };
-        [red, green, blue, round(alpha)]
+        match self.content {
+            Content::Color => store_with(samples, pixels, |color| color.map(srgb::from_linear)),
+            Content::Linear => store_with(samples, pixels, |color| color.map(round)),
+            Content::Normal => store_with(samples, pixels, pack_normal),
+        }
     }
+}
+
+fn store_with(samples: &[Sample], pixels: &mut [Pixel], pack: impl Fn([f32; 3]) -> [u8; 3]) {
+    for (pixel, &[red, green, blue, alpha]) in pixels.iter_mut().zip(samples) {
+        let [red, green, blue] = pack([red, green, blue]);
+        *pixel = [red, green, blue, round(alpha)];
+    }
+}
+
+#[inline]
+fn round(value: f32) -> u8 {
+    round_in_range(value.clamp(0.0, 255.0))
 }
 
 /// For each target position along one side, a run of source positions and their weights.
@@ -158,8 +169,16 @@ impl Taps {
 
     fn apply(&self, source: &[Sample], target: &mut [Sample]) {
         for (out, (first, weights)) in target.iter_mut().zip(self.spans()) {
-            let taps = source[first..].iter().zip(weights);
-            *out = taps.fold([0.0; 4], |sum, (&sample, &weight)| add_scaled(sum, sample, weight));
+            let sum = |weights: &[f32]| {
+                let taps = source[first..][..weights.len()].iter().zip(weights);
+                taps.fold([0.0; 4], |sum, (&sample, &weight)| add_scaled(sum, sample, weight))
+            };
+            // A length that the compiler knows unrolls the commonest cases.
+            *out = match *weights {
+                [a, b] => sum(&[a, b]),
+                [a, b, c, d] => sum(&[a, b, c, d]),
+                _ => sum(weights),
+            };
         }
     }
 }
