@@ -11,13 +11,17 @@ pub fn workspace_root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies inside the workspace")
 }
 
+pub fn cargo() -> Command {
+    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
 /// Builds and runs `program` of the package in `folder`, and passes its exit status on.
 pub fn run_optimised(
     folder: &str,
     program: &str,
     arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
 ) -> Result<ExitCode> {
-    let status = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+    let status = cargo()
         .args(["run", "--release", "--bin", program, "--manifest-path"])
         .arg(workspace_root().join(folder).join("Cargo.toml"))
         .arg("--")

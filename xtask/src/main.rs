@@ -2,6 +2,7 @@
 
 mod bench;
 mod cargo;
+mod fixtures;
 
 use std::process::ExitCode;
 
@@ -10,11 +11,13 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about)]
 enum Task {
+    Fixtures(fixtures::Arguments),
     Bench(bench::Arguments),
 }
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
+        Task::Fixtures(arguments) => fixtures::run(&arguments),
         Task::Bench(arguments) => bench::run(&arguments),
     };
     outcome.unwrap_or_else(|error| {
