@@ -1,6 +1,6 @@
 //! Where a node lies.
 
-use glam::{DMat4, Mat4, Quat, Vec3};
+use glam::{DMat4, Mat4};
 
 /// An affine transform as four columns, as in glTF: `matrix[3]` is the translation.
 pub type Matrix = [[f32; 4]; 4];
@@ -10,7 +10,7 @@ pub type Matrix = [[f32; 4]; 4];
 pub struct Trs {
     /// The translation.
     pub translation: [f32; 3],
-    /// A unit quaternion: x, y, z, w.
+    /// A quaternion as stored: x, y, z, w.
     pub rotation: [f32; 4],
     /// The scale along each axis.
     pub scale: [f32; 3],
@@ -33,13 +33,22 @@ impl Default for Trs {
 
 impl Trs {
     /// The three parts as one matrix.
+    ///
+    /// As in viewers, the quaternion is not normalised first: gltfpack writes a short one to stand
+    /// for a shear.
     pub fn matrix(&self) -> Matrix {
-        let matrix = DMat4::from_scale_rotation_translation(
-            Vec3::from(self.scale).as_dvec3(),
-            Quat::from_array(self.rotation).as_dquat().normalize(),
-            Vec3::from(self.translation).as_dvec3(),
-        );
-        matrix.as_mat4().to_cols_array_2d()
+        let [x, y, z, w] = self.rotation.map(f64::from);
+        let axes = [
+            [1.0 - 2.0 * (y * y + z * z), 2.0 * (x * y + z * w), 2.0 * (x * z - y * w)],
+            [2.0 * (x * y - z * w), 1.0 - 2.0 * (x * x + z * z), 2.0 * (y * z + x * w)],
+            [2.0 * (x * z + y * w), 2.0 * (y * z - x * w), 1.0 - 2.0 * (x * x + y * y)],
+        ];
+        let column = |axis: usize| {
+            let [x, y, z] = axes[axis].map(|part| (part * f64::from(self.scale[axis])) as f32);
+            [x, y, z, 0.0]
+        };
+        let [x, y, z] = self.translation;
+        [column(0), column(1), column(2), [x, y, z, 1.0]]
     }
 }
 
@@ -55,15 +64,5 @@ impl Transform {
     /// In double precision, so that errors do not build up along a deep tree.
     pub(crate) fn precise_matrix(&self) -> DMat4 {
         Mat4::from_cols_array_2d(&self.matrix()).as_dmat4()
-    }
-}
-
-/// A quaternion scaled to unit length. Some exporters write all zeros for no rotation.
-pub(crate) fn unit_rotation(rotation: [f32; 4]) -> [f32; 4] {
-    let precise = Quat::from_array(rotation).as_dquat();
-    match precise.length() {
-        0.0 => Trs::default().rotation,
-        length if (length - 1.0).abs() < 1e-6 => rotation,
-        length => (precise / length).to_array().map(|part| part as f32),
     }
 }

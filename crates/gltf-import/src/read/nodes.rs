@@ -12,7 +12,6 @@ use crate::data::{Accessor, Rows, Views};
 use crate::document::extensions::{Extensions, INSTANCING, LIGHTS};
 use crate::document::label;
 use crate::error::{Result, ensure_finite, invalid};
-use crate::transform::unit_rotation;
 use crate::{Joint, Node, Omission, OmissionKind, Skin, Trs};
 
 const MAX_INSTANCES: u64 = 1 << 21;
@@ -107,7 +106,7 @@ impl Instancing {
                     .for_each(|(instance, value)| instance.translation = value),
                 "ROTATION" => all
                     .zip(accessor()?.floats(&Rows::All, at)?)
-                    .for_each(|(instance, value)| instance.rotation = unit_rotation(value)),
+                    .for_each(|(instance, value)| instance.rotation = value),
                 "SCALE" => all
                     .zip(accessor()?.floats(&Rows::All, at)?)
                     .for_each(|(instance, value)| instance.scale = value),

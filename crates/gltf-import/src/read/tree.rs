@@ -7,7 +7,6 @@ use gltf::json::{Node, Root};
 use super::Subset;
 use crate::document::label;
 use crate::error::{Result, ensure_finite, invalid};
-use crate::transform::unit_rotation;
 use crate::{Error, Matrix, Omission, OmissionKind, Transform, Trs};
 
 /// The file's nodes, by their index in the file, and which of them the chosen scene has.
@@ -94,7 +93,7 @@ fn transform((index, node): (usize, &Node)) -> Result<Transform> {
     ensure_finite(&rotation, format_args!("nodes[{index}].rotation"))?;
     ensure_finite(&scale, format_args!("nodes[{index}].scale"))?;
     let Some(matrix) = node.matrix else {
-        return Ok(Transform::Trs(Trs { translation, rotation: unit_rotation(rotation), scale }));
+        return Ok(Transform::Trs(Trs { translation, rotation, scale }));
     };
     ensure_finite(&matrix, format_args!("nodes[{index}].matrix"))?;
     Ok(Transform::Matrix(Mat4::from_cols_array(&matrix).to_cols_array_2d()))

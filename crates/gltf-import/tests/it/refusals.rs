@@ -1,0 +1,135 @@
+use lysa_gltf_test_kit::{Gltf, PRIMITIVE, assert_refused, json};
+
+use crate::read_bytes;
+
+#[track_caller]
+fn refuse(gltf: Gltf, parts: &[&str]) {
+    assert_refused(read_bytes(gltf.glb()), parts);
+}
+
+#[test]
+fn one_wrong_value_is_named_by_its_json_path() {
+    let position = "meshes[0].primitives[0].attributes.POSITION";
+    let cases = [
+        ("asset.version", json!("1.0"), "asset.version", "glTF 1.0"),
+        ("asset.version", json!("3.0"), "asset.version", "glTF 3.0"),
+        ("asset.minVersion", json!("2.1"), "asset.minVersion", "2.1"),
+        ("extensionsRequired.0", json!("ACME_warp"), "extensionsRequired", "ACME_warp"),
+        ("meshes.0.primitives.0.attributes.POSITION", json!(9), position, "out of range"),
+        ("meshes.0.primitives.0.attributes.POSITION", json!(1), position, "not 3"),
+        ("meshes.0.primitives.0.material", json!(-1), "primitives[0].material", "out of range"),
+        ("meshes.0.primitives.0.mode", json!(7), "primitives[0].mode", "0 to 6"),
+        ("accessors.0.count", json!(3), "primitives[0].indices", "index 3 is out of range"),
+        ("accessors.0.count", json!(u64::MAX), "accessors[0]", "runs past"),
+        ("accessors.1.count", json!(3), "attributes.TEXCOORD_0", "3 values for 4 positions"),
+        ("accessors.2.count", json!(9), "accessors[2]", "runs past"),
+        ("accessors.2.componentType", json!(5122), "primitives[0].indices", "unsigned"),
+        ("accessors.0.componentType", json!(1), "accessors[0].componentType", "not supported"),
+        ("accessors.0.count", json!("four"), "accessors[0].count", "four"),
+        ("bufferViews.0.byteStride", json!(8), "bufferViews[0].byteStride", "less than"),
+        ("bufferViews.0.byteOffset", json!(u64::MAX), "bufferViews[0]", "run past"),
+        ("buffers.0.byteLength", json!(1_u64 << 40), "buffers[0].byteLength", "cut off"),
+        ("nodes.0.children", json!([0]), "nodes[0].children", "cycle"),
+        ("nodes.1.children", json!([0, 0]), "nodes[1].children[1]", "already a child"),
+        ("nodes.0.scale", json!([1e39, 1, 1]), "nodes[0].scale", "finite"),
+        ("nodes.0", json!([null, [99]]), "nodes[0]", "must be an object"),
+        ("scenes.0.nodes", json!([0, 0]), "scenes[0].nodes[1]", "twice"),
+    ];
+    for (path, value, json_path, cause) in cases {
+        refuse(Gltf::quad().set(path, value), &[json_path, cause]);
+    }
+}
+
+#[test]
+fn float_indices_and_numbers_that_are_not_finite_are_refused() {
+    refuse(Gltf::quad().indices(&[0.0_f32, 1.0, 2.0]), &["primitives[0].indices", "unsigned"]);
+    let positions = [[0.0; 3], [0.0, f32::NAN, 0.0], [1.0; 3]];
+    refuse(Gltf::mesh(&positions), &["attributes.POSITION", "element 1 of accessors[0]", "NaN"]);
+    let text = br#"{"asset":{"version":"2.0"},"nodes":[{"translation":[0,NaN,0]}]}"#;
+    assert_refused(read_bytes(text.to_vec()), &["nodes[0].translation[1]", "NaN"]);
+}
+
+#[test]
+fn a_cycle_outside_the_scene_is_refused_too() {
+    let nodes = json!([{}, {}, { "children": [3, 1] }, { "children": [2] }]);
+    refuse(Gltf::empty().set("nodes", nodes).set("scenes.0.nodes.0", 0), &["children", "cycle"]);
+}
+
+#[test]
+fn an_image_must_lie_somewhere() {
+    let gltf = Gltf::quad().texture(b"png").material(json!({ "normalTexture": { "index": 0 } }));
+    refuse(gltf.clone().set("images.0", json!({})), &["images[0]", "no uri"]);
+    refuse(gltf.clone().set("bufferViews.3.byteLength", 99), &["bufferViews[3]", "run past"]);
+    refuse(gltf.set("images.0", json!({ "uri": "t%E9.png" })), &["images[0].uri", "not UTF-8"]);
+}
+
+#[test]
+fn channels_must_fit_their_nodes_and_keys() {
+    let moved = |node, interpolation, times: [f32; 2]| {
+        Gltf::quad().channel((node, "scale"), interpolation, &times, &[[1.0_f32; 3]; 2])
+    };
+    refuse(moved(5, "LINEAR", [0.0, 1.0]), &["animations[0].channels[0].target.node", "range"]);
+    refuse(moved(0, "CUBICSPLINE", [0.0, 1.0]), &["samplers[0].output", "2 keys need 6"]);
+    refuse(moved(0, "STEP", [1.0, 0.0]), &["samplers[0].input", "fall"]);
+    let no_sampler = moved(0, "STEP", [0.0, 1.0]).set("animations.0.channels.0.sampler", 1);
+    refuse(no_sampler, &["channels[0].sampler", "range"]);
+}
+
+#[test]
+fn a_skin_must_have_the_joints_that_have_weight() {
+    let skinned = |weights: [f32; 4]| {
+        (Gltf::quad()
+            .attribute("JOINTS_0", &[[0_u8, 9, 0, 0]; 4])
+            .attribute("WEIGHTS_0", &[weights; 4]))
+        .set("skins.0.joints.0", 0)
+        .set("nodes.0.skin", 0)
+    };
+    refuse(skinned([0.5, 0.5, 0.0, 0.0]), &["nodes[0].skin", "name 9"]);
+    assert_eq!(crate::primitive(&skinned([1.0, 0.0, 0.0, 0.0])).influences[0].joints[0], [0; 4]);
+}
+
+#[test]
+fn counts_that_nothing_stores_are_refused_before_they_are_allocated() {
+    let blank = json!({ "componentType": 5126, "type": "VEC3", "count": 4_000_000_000_u64 });
+    refuse(Gltf::quad().set("accessors.0", blank.clone()), &["accessors[0]", "limit"]);
+
+    let instanced = Gltf::quad()
+        .set("accessors.3", blank)
+        .set("accessors.3.count", 1_000_000)
+        .set("nodes.0.extensions.EXT_mesh_gpu_instancing.attributes.TRANSLATION", 3);
+    let nodes = vec![instanced.json["nodes"][0].clone(); 1000];
+    refuse(
+        instanced.set("nodes", nodes),
+        &["nodes[2].extensions.EXT_mesh_gpu_instancing", "limit"],
+    );
+
+    let stream = json!({ "buffer": 0, "byteLength": 48, "byteStride": 12, "count": 9_000_000, "mode": "ATTRIBUTES" });
+    let packed = Gltf::quad().set("bufferViews.0.extensions.EXT_meshopt_compression", stream);
+    refuse(packed, &["bufferViews[0]", "meshopt"]);
+
+    let draco = json!({ "bufferView": 0, "attributes": { "POSITION": 0 } });
+    let packed =
+        Gltf::quad().set(&format!("{PRIMITIVE}.extensions.KHR_draco_mesh_compression"), draco);
+    refuse(packed, &["primitives[0].extensions.KHR_draco_mesh_compression", "damaged"]);
+}
+
+#[test]
+fn what_is_not_a_whole_gltf_is_called_what_it_is() {
+    let with_length = |length: u32| {
+        let mut glb = Gltf::quad().glb();
+        glb[8..12].copy_from_slice(&length.to_le_bytes());
+        glb
+    };
+    let cases = [
+        (Vec::new(), "empty"),
+        (b"version https://git-lfs.github.com/spec/v1\noid sha256:0".to_vec(), "Git LFS"),
+        (b"BLENDER-v500".to_vec(), "not glTF"),
+        (Gltf::quad().text()[..100].to_vec(), "cut off"),
+        (with_length(u32::MAX), "cut off"),
+        (with_length(4), "runs past"),
+        ([&br#"{"extras":"#[..], &[b'['; 100_000]].concat(), "recursion limit"),
+    ];
+    for (file, cause) in cases {
+        assert_refused(read_bytes(file), &[cause]);
+    }
+}

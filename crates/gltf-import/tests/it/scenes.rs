@@ -1,0 +1,113 @@
+use std::f32::consts::FRAC_PI_2;
+
+use lysa_gltf_import::{OmissionKind, Options, Property, Scene, import};
+use lysa_gltf_test_kit::{Gltf, assert_near, assert_refused, flat_png, json};
+
+use crate::{omitted, read};
+
+fn two_scenes() -> Gltf {
+    Gltf::empty().set("nodes", json!([{ "name": "a" }, { "name": "b" }, { "name": "stray" }])).set(
+        "scenes",
+        json!([{ "name": "Day", "nodes": [0] }, { "nodes": [1] }, { "name": "Empty" }]),
+    )
+}
+
+fn names(scene: &Scene) -> Vec<&str> {
+    scene.nodes.iter().map(|node| node.name.as_str()).collect()
+}
+
+#[test]
+fn the_default_scene_is_read_else_the_first_else_every_node() {
+    let scene = read(&two_scenes().set("scene", 1));
+    assert_eq!(names(&scene), ["b"]);
+    assert_eq!(omitted(&scene, OmissionKind::OutsideScene), ["scene Day", "node stray"]);
+    assert_eq!(names(&read(&two_scenes())), ["a"]);
+    assert_eq!(names(&read(&two_scenes().set("scenes", json!([])))), ["a", "b", "stray"]);
+}
+
+#[test]
+fn a_scene_is_picked_by_name_or_index() {
+    let pick = |name: &str| {
+        let mut options = Options::default();
+        options.scene = Some(name.to_owned());
+        import(two_scenes().set("scene", 2).glb(), |_| unreachable!(), &options)
+    };
+    assert_eq!(names(&pick("Day").unwrap()), ["a"]);
+    assert_eq!(names(&pick("1").unwrap()), ["b"]);
+    assert_refused(pick("Night"), &["Night", r#"["Day", "1", "Empty"]"#]);
+}
+
+#[test]
+fn a_file_without_nodes_is_a_mesh_library() {
+    assert_eq!(read(&Gltf::quad().set("nodes", json!([]))).meshes.len(), 1);
+}
+
+#[test]
+fn channels_without_a_node_or_a_known_path_are_skipped_and_named() {
+    let moving = |gltf: Gltf, path| gltf.channel((0, path), "LINEAR", &[0.0], &[[1.0_f32; 3]]);
+    let gltf = moving(moving(moving(Gltf::quad(), "scale"), "translation"), "colour")
+        .set("animations.0.name", "Mixed")
+        .set("animations.0.channels.0.target", json!({ "path": "pointer" }));
+    let scene = read(&gltf);
+    let properties: Vec<_> =
+        scene.clips[0].channels.iter().map(|channel| channel.property).collect();
+    assert_eq!(properties, [Property::Translation]);
+    assert_eq!(omitted(&scene, OmissionKind::Channel), ["Mixed"]);
+}
+
+#[test]
+fn a_required_shading_extension_is_only_named() {
+    let scene = read(
+        &Gltf::quad()
+            .material(json!({ "name": "Glass", "extensions": { "KHR_materials_volume": {} } }))
+            .set("extensionsRequired", json!(["KHR_materials_volume", "KHR_materials_variants"])),
+    );
+    let ignored = omitted(&scene, OmissionKind::Extension);
+    assert_eq!(ignored, ["KHR_materials_volume in Glass", "KHR_materials_variants"]);
+}
+
+/// The extension's own example, which it describes as showing the image's lower left quarter.
+#[test]
+fn a_texture_transform_turns_the_way_its_specification_says_on_every_slot() {
+    let transform =
+        json!({ "offset": [0, 1], "rotation": FRAC_PI_2, "scale": [0.5, 0.5], "texCoord": 1 });
+    let slot = json!({ "index": 0, "extensions": { "KHR_texture_transform": transform } });
+    let pbr = json!({ "baseColorTexture": slot, "metallicRoughnessTexture": slot });
+    let gltf = Gltf::quad().texture(&flat_png(4, [0; 4])).material(json!({
+        "pbrMetallicRoughness": pbr, "normalTexture": slot, "occlusionTexture": slot, "emissiveTexture": slot,
+    }));
+    let material = read(&gltf).materials.remove(0);
+    let textures = [
+        material.base_color_texture,
+        material.metallic_roughness_texture,
+        material.normal_texture,
+        material.occlusion_texture,
+        material.emissive_texture,
+    ];
+    for texture in textures.map(Option::unwrap) {
+        let [u, v, origin] = texture.transform.columns();
+        assert_near(u, [0.0, -0.5]);
+        assert_near(v, [0.5, 0.0]);
+        assert_eq!((origin, texture.uv_set), ([0.0, 1.0], 1));
+    }
+}
+
+#[test]
+fn a_texture_gives_its_fallback_or_its_extension_image_as_asked() {
+    let gltf = Gltf::quad()
+        .texture(b"png")
+        .texture(b"webp")
+        .set("textures.0.extensions.EXT_texture_webp.source", 1)
+        .material(json!({ "emissiveTexture": { "index": 0 } }));
+    let image = |gltf: &Gltf, prefer| {
+        let mut options = Options::default();
+        options.prefer_extension_images = prefer;
+        let scene = import(gltf.glb(), |_| unreachable!(), &options).unwrap();
+        scene.images.iter().flat_map(|image| image.data.read().unwrap()).collect::<Vec<u8>>()
+    };
+    assert_eq!(image(&gltf, false), b"png");
+    assert_eq!(image(&gltf, true), b"webp");
+    assert_eq!(image(&gltf.clone().set("textures.0.source", json!(null)), false), b"webp");
+    let bare = read(&gltf.set("textures.0", json!({})));
+    assert_eq!(omitted(&bare, OmissionKind::Texture), ["materials[0]"]);
+}
