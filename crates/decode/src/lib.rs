@@ -1,6 +1,8 @@
 //! One-call loaders for game assets, with a Cargo feature for each kind and none on by default.
 
-#[cfg(any(feature = "atlas", feature = "links"))]
+#[cfg(feature = "aseprite")]
+pub mod aseprite;
+#[cfg(any(feature = "atlas", feature = "aseprite", feature = "links"))]
 pub mod atlas;
 pub mod audio;
 #[cfg(any(feature = "bundle", feature = "links"))]
@@ -17,6 +19,8 @@ pub mod image;
 pub mod json;
 #[cfg(feature = "links")]
 pub mod links;
+#[cfg(feature = "manager")]
+pub mod manager;
 #[cfg(feature = "scene")]
 pub mod scene;
 pub mod shader;
@@ -26,13 +30,15 @@ pub mod text;
 pub mod texture;
 #[cfg(feature = "tiled")]
 pub mod tiled;
+#[cfg(feature = "tracker")]
+pub mod tracker;
 
 #[cfg(any(feature = "atlas", feature = "tiled"))]
 mod entries;
 mod error;
 mod file;
 mod geometry;
-#[cfg(any(feature = "ktx2", feature = "tiled"))]
+#[cfg(any(feature = "aseprite", feature = "ktx2", feature = "tiled"))]
 mod inflate;
 #[cfg_attr(
     not(feature = "links"),

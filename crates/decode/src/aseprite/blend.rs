@@ -43,7 +43,8 @@ impl BlendMode {
         if self == Self::Normal || under[3] == 0 {
             return plain;
         }
-        let [red, green, blue] = self.mix(to_rgb(under), to_rgb(over)).map(|part| (part * 255.0).round() as u8);
+        let [red, green, blue] =
+            self.mix(to_rgb(under), to_rgb(over)).map(|part| (part * 255.0).round() as u8);
         let mixed = lay(under, [red, green, blue, 255], cover);
         // Aseprite fades the effect in twice as what lies under becomes opaque.
         fade(fade(plain, mixed, under[3]), mixed, scale(under[3], cover))
@@ -73,7 +74,11 @@ impl BlendMode {
             Self::HardLight => Self::Screen.mix_channel(under, 2.0 * over - 1.0),
             Self::SoftLight if over <= 0.5 => under - (1.0 - 2.0 * over) * under * (1.0 - under),
             Self::SoftLight => {
-                let lifted = if under <= 0.25 { ((16.0 * under - 12.0) * under + 4.0) * under } else { under.sqrt() };
+                let lifted = if under <= 0.25 {
+                    ((16.0 * under - 12.0) * under + 4.0) * under
+                } else {
+                    under.sqrt()
+                };
                 under + (2.0 * over - 1.0) * (lifted - under)
             }
             Self::Difference => (under - over).abs(),
@@ -98,7 +103,8 @@ fn lay(under: Pixel, over: Pixel, cover: u8) -> Pixel {
     }
     let alpha = cover + (under[3] - scale(under[3], cover));
     let channel = |at: usize| {
-        let step = (i32::from(over[at]) - i32::from(under[at])) * i32::from(cover) / i32::from(alpha);
+        let step =
+            (i32::from(over[at]) - i32::from(under[at])) * i32::from(cover) / i32::from(alpha);
         (i32::from(under[at]) + step) as u8
     };
     [channel(0), channel(1), channel(2), alpha]
@@ -106,7 +112,8 @@ fn lay(under: Pixel, over: Pixel, cover: u8) -> Pixel {
 
 fn fade(from: Pixel, to: Pixel, amount: u8) -> Pixel {
     let part = f32::from(amount) / 255.0;
-    [0, 1, 2, 3].map(|at| (f32::from(from[at]) * (1.0 - part) + f32::from(to[at]) * part).round() as u8)
+    [0, 1, 2, 3]
+        .map(|at| (f32::from(from[at]) * (1.0 - part) + f32::from(to[at]) * part).round() as u8)
 }
 
 fn to_rgb([red, green, blue, _]: Pixel) -> Rgb {

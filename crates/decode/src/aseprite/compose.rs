@@ -34,7 +34,8 @@ impl<'d, 'a> Composer<'d, 'a> {
 
     pub(super) fn frame(&mut self, number: usize) -> Result<Vec<Pixel>> {
         let cels = &self.document.frames[number].cels;
-        let shown: Vec<usize> = cels.keys().copied().filter(|&layer| self.is_shown(layer)).collect();
+        let shown: Vec<usize> =
+            cels.keys().copied().filter(|&layer| self.is_shown(layer)).collect();
         self.flatten(number, &shown, None)
     }
 
@@ -49,7 +50,12 @@ impl<'d, 'a> Composer<'d, 'a> {
     }
 
     /// Draws the cels on the `layers`, which all lie within `group`.
-    fn flatten(&mut self, frame: usize, layers: &[usize], group: Option<usize>) -> Result<Vec<Pixel>> {
+    fn flatten(
+        &mut self,
+        frame: usize,
+        layers: &[usize],
+        group: Option<usize>,
+    ) -> Result<Vec<Pixel>> {
         let document = self.document;
         let cels = &document.frames[frame].cels;
         // A cel's z-index moves it by that many layers, and breaks the tie with the one it meets.
@@ -65,7 +71,9 @@ impl<'d, 'a> Composer<'d, 'a> {
         for ((_, _, item), contents) in stack {
             let Layer { kind, opacity, blend_mode, .. } = document.layers[item];
             if kind == LayerKind::Group {
-                for (under, over) in canvas.iter_mut().zip(self.flatten(frame, &contents, Some(item))?) {
+                for (under, over) in
+                    canvas.iter_mut().zip(self.flatten(frame, &contents, Some(item))?)
+                {
                     *under = blend_mode.apply(*under, over, opacity);
                 }
             } else {
@@ -91,7 +99,12 @@ impl<'d, 'a> Composer<'d, 'a> {
                 _ if !(0..width).contains(&x) || !(0..height).contains(&y) => continue,
                 [red, green, blue, alpha] => [red, green, blue, alpha],
                 [grey, alpha] => [grey, grey, grey, alpha],
-                [entry] if entry == document.transparent_index && layer.kind != LayerKind::Background => continue,
+                [entry]
+                    if entry == document.transparent_index
+                        && layer.kind != LayerKind::Background =>
+                {
+                    continue;
+                }
                 _ => palette.get(usize::from(stored[0])).copied().unwrap_or_default(),
             };
             let under = &mut canvas[(y * width + x) as usize];
@@ -141,22 +154,38 @@ impl<'d, 'a> Composer<'d, 'a> {
     }
 
     /// `masks` picks out of a cell its tile, then its flips across, down and diagonally.
-    fn tilemap(&mut self, layer: usize, [columns, rows]: [u16; 2], cells: &[u8], masks: [u32; 4]) -> Result<Picture<'a>> {
+    fn tilemap(
+        &mut self,
+        layer: usize,
+        [columns, rows]: [u16; 2],
+        cells: &[u8],
+        masks: [u32; 4],
+    ) -> Result<Picture<'a>> {
         let (id, [tile_width, tile_height]) = self.inflate_tileset(layer)?;
         let pixels = self.spend(&[columns, rows, tile_width, tile_height].map(u32::from))?;
-        let [columns, tile_width, tile_height] = [columns, tile_width, tile_height].map(usize::from);
+        let [columns, tile_width, tile_height] =
+            [columns, tile_width, tile_height].map(usize::from);
         let (width, depth) = (columns * tile_width, self.document.bytes_per_pixel);
         let blank = [if depth == 1 { self.document.transparent_index } else { 0 }; 4];
         let mut data = Vec::with_capacity(pixels * depth);
         for (x, y) in (0..pixels).map(|at| (at % width, at / width)) {
             let cell = cells.as_chunks().0[y / tile_height * columns + x / tile_width];
-            let [tile, flip_x, flip_y, diagonal] = masks.map(|mask| u32::from_le_bytes(cell) & mask);
-            let mirror = |at: usize, side: usize, flip| if flip == 0 { at % side } else { side - 1 - at % side };
+            let [tile, flip_x, flip_y, diagonal] =
+                masks.map(|mask| u32::from_le_bytes(cell) & mask);
+            let mirror = |at: usize, side: usize, flip| {
+                if flip == 0 { at % side } else { side - 1 - at % side }
+            };
             let (x, y) = (mirror(x, tile_width, flip_x), mirror(y, tile_height, flip_y));
             let (x, y) = if diagonal == 0 { (x, y) } else { (y, x) };
-            let start = ((u64::from(tile) * tile_height as u64 + y as u64) * tile_width as u64 + x as u64) * depth as u64;
-            let stored = usize::try_from(start).ok().and_then(|start| self.tilesets[&id].get(start..)?.get(..depth));
-            data.extend(stored.filter(|_| x < tile_width && y < tile_height).unwrap_or(&blank[..depth]));
+            let start = ((u64::from(tile) * tile_height as u64 + y as u64) * tile_width as u64
+                + x as u64)
+                * depth as u64;
+            let stored = usize::try_from(start)
+                .ok()
+                .and_then(|start| self.tilesets[&id].get(start..)?.get(..depth));
+            data.extend(
+                stored.filter(|_| x < tile_width && y < tile_height).unwrap_or(&blank[..depth]),
+            );
         }
         Ok(Picture { width, data: data.into() })
     }
@@ -164,15 +193,22 @@ impl<'d, 'a> Composer<'d, 'a> {
     /// Gives the id of a layer's tileset and the size of its tiles.
     fn inflate_tileset(&mut self, layer: usize) -> Result<(u32, [u16; 2])> {
         let document = self.document;
-        let Some(tileset) = document.layer_tilesets.get(&layer).and_then(|id| document.tilesets.get(id)) else {
+        let Some(tileset) =
+            document.layer_tilesets.get(&layer).and_then(|id| document.tilesets.get(id))
+        else {
             bail!(Invalid, "the tilemap's tileset is missing");
         };
         let Some(tiles) = &tileset.tiles else {
             bail!(Unsupported, "the tileset \"{}\" is in another file; embed it", tileset.name);
         };
         if !self.tilesets.contains_key(&tileset.id) {
-            let pixels = self.spend(&[tileset.number_of_tiles, tileset.width.into(), tileset.height.into()])?;
-            self.tilesets.insert(tileset.id, inflate::zlib(tiles.data, pixels * document.bytes_per_pixel)?);
+            let pixels = self.spend(&[
+                tileset.number_of_tiles,
+                tileset.width.into(),
+                tileset.height.into(),
+            ])?;
+            self.tilesets
+                .insert(tileset.id, inflate::zlib(tiles.data, pixels * document.bytes_per_pixel)?);
         }
         Ok((tileset.id, [tileset.width, tileset.height]))
     }

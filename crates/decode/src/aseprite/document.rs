@@ -86,7 +86,11 @@ impl<'a> Document<'a> {
             bail!(Invalid, "the Aseprite file is cut off after {} bytes", file.len());
         };
         let Some(bytes_per_pixel) = header.color_depth.pixel_size() else {
-            bail!(Unsupported, "{} bits a pixel is not a known colour mode", header.color_depth.bpp());
+            bail!(
+                Unsupported,
+                "{} bits a pixel is not a known colour mode",
+                header.color_depth.bpp()
+            );
         };
         if header.frames.min(header.width).min(header.height) == 0 {
             bail!(Invalid, "the sprite has no frames or no pixels");
@@ -101,8 +105,9 @@ impl<'a> Document<'a> {
         };
         let mut rest = file.get(HEADER_LENGTH..).unwrap_or_default();
         for number in 0..header.frames {
-            (take_block(&mut rest, FRAME_HEADER_LENGTH).and_then(|frame| document.add_frame(frame)))
-                .map_err(|error| error.at_field(format_args!("frames[{number}]")))?;
+            (take_block(&mut rest, FRAME_HEADER_LENGTH)
+                .and_then(|frame| document.add_frame(frame)))
+            .map_err(|error| error.at_field(format_args!("frames[{number}]")))?;
         }
         Ok(document)
     }
@@ -112,7 +117,8 @@ impl<'a> Document<'a> {
             return Err(damaged());
         }
         let palette = self.frames.last().map(|frame| frame.palette.clone()).unwrap_or_default();
-        let mut frame = FrameData { milliseconds: parsed(word(&block[8..]))?, palette, cels: BTreeMap::new() };
+        let mut frame =
+            FrameData { milliseconds: parsed(word(&block[8..]))?, palette, cels: BTreeMap::new() };
         let count = match parsed(dword(&block[12..]))? {
             0 => parsed(word(&block[6..]))?.into(),
             count => count,
@@ -120,7 +126,9 @@ impl<'a> Document<'a> {
         let mut rest = &block[FRAME_HEADER_LENGTH..];
         for number in 0..count {
             (take_block(&mut rest, 6))
-                .and_then(|chunk| self.add_chunk(&mut frame, parsed(word(&chunk[4..]))?, &chunk[6..]))
+                .and_then(|chunk| {
+                    self.add_chunk(&mut frame, parsed(word(&chunk[4..]))?, &chunk[6..])
+                })
                 .map_err(|error| error.at_field(format_args!("chunks[{number}]")))?;
         }
         self.frames.push(frame);
@@ -177,7 +185,9 @@ impl<'a> Document<'a> {
         };
         match usize::from(chunk.child_level) {
             level if level > self.open_groups.len() => bail!(Invalid, "a layer's group is missing"),
-            level if level > MAX_GROUP_DEPTH => bail!(Limit, "groups nest deeper than the limit of {MAX_GROUP_DEPTH}"),
+            level if level > MAX_GROUP_DEPTH => {
+                bail!(Limit, "groups nest deeper than the limit of {MAX_GROUP_DEPTH}")
+            }
             level => self.open_groups.truncate(level),
         }
         let blends = kind != LayerKind::Group || self.isolates_groups;
@@ -251,7 +261,8 @@ fn set_old_palette(palette: &mut Vec<[u8; 4]>, data: &[u8], is_6_bit: bool) -> R
     let mut index = 0;
     for packet in parsed(parse_old_palette_chunk(data))?.packets {
         index += usize::from(packet.entries_to_skip);
-        let end = Some(index + packet.colors.len()).filter(|&end| end <= 256).ok_or_else(damaged)?;
+        let end =
+            Some(index + packet.colors.len()).filter(|&end| end <= 256).ok_or_else(damaged)?;
         palette.resize(palette.len().max(end), [0, 0, 0, 255]);
         for (slot, color) in palette[index..].iter_mut().zip(packet.colors) {
             *slot = [widen(color.red), widen(color.green), widen(color.blue), 255];
@@ -280,8 +291,15 @@ fn convert_slice(slice: &slice::SliceChunk<'_>) -> Slice {
     let key = |key: &slice::SliceKey| SliceKey {
         frame: key.frame_number as usize,
         bounds: Rect::new(key.x, key.y, key.width, key.height),
-        center: key.nine_patch.as_ref().map(|part| Rect::new(part.x, part.y, part.width, part.height)),
+        center: key
+            .nine_patch
+            .as_ref()
+            .map(|part| Rect::new(part.x, part.y, part.width, part.height)),
         pivot: key.pivot.as_ref().map(|pivot| [pivot.x, pivot.y]),
     };
-    Slice { name: slice.name.to_owned(), user_data: None, keys: slice.slice_keys.iter().map(key).collect() }
+    Slice {
+        name: slice.name.to_owned(),
+        user_data: None,
+        keys: slice.slice_keys.iter().map(key).collect(),
+    }
 }

@@ -126,17 +126,27 @@ fn grid([width, height]: [u32; 2], count: usize, padding: u16) -> Result<([u32; 
     let columns = columns.clamp(1, count);
     let sheet = [columns * step_x - padding, count.div_ceil(columns) * step_y - padding];
     if sheet[0].saturating_mul(sheet[1]) > MAX_PIXELS {
-        bail!(Limit, "{count} frames of {width}x{height} are over the limit of {MAX_PIXELS} pixels");
+        bail!(
+            Limit,
+            "{count} frames of {width}x{height} are over the limit of {MAX_PIXELS} pixels"
+        );
     }
-    let place = |n| Rect::new((n % columns * step_x) as i32, (n / columns * step_y) as i32, width, height);
+    let place =
+        |n| Rect::new((n % columns * step_x) as i32, (n / columns * step_y) as i32, width, height);
     Ok((sheet.map(|side| side as u32), (0..count).map(place).collect()))
 }
 
-fn draw_sheet(document: &document::Document<'_>, [width, height]: [u32; 2], places: &[Rect]) -> Result<Image> {
+fn draw_sheet(
+    document: &document::Document<'_>,
+    [width, height]: [u32; 2],
+    places: &[Rect],
+) -> Result<Image> {
     let mut sheet = vec![0; crate::image::byte_length(width, height)?];
     let mut composer = compose::Composer::new(document);
     for (number, place) in places.iter().enumerate() {
-        let canvas = composer.frame(number).map_err(|error| error.at_field(format_args!("frames[{number}]")))?;
+        let canvas = composer
+            .frame(number)
+            .map_err(|error| error.at_field(format_args!("frames[{number}]")))?;
         for (y, row) in (place.y as usize..).zip(canvas.chunks_exact(place.width as usize)) {
             let start = (y * width as usize + place.x as usize) * 4;
             sheet[start..][..row.len() * 4].copy_from_slice(row.as_flattened());

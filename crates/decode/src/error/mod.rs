@@ -113,6 +113,14 @@ impl Error {
         self
     }
 
+    /// Puts `folder` in front of every file that is named.
+    #[cfg(feature = "manager")]
+    pub(crate) fn under(mut self, folder: &str) -> Self {
+        let names = self.0.asset.iter_mut().chain(&mut self.0.needed_by);
+        names.for_each(|name| name.insert_str(0, folder));
+        self
+    }
+
     /// What sort of thing went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

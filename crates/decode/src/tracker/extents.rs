@@ -39,7 +39,9 @@ fn mod_channels(tag: &[u8]) -> Option<u64> {
         | [b'C', b'D', count @ b'1'..=b'9', b'1']
         | [b'F', b'L', b'T', count @ b'1'..=b'9']
         | [b'T', b'D', b'Z', count @ b'1'..=b'9'] => Some(digit(count)),
-        [tens @ b'0'..=b'9', ones @ b'0'..=b'9', b'C', b'H' | b'N'] => Some(digit(tens) * 10 + digit(ones)),
+        [tens @ b'0'..=b'9', ones @ b'0'..=b'9', b'C', b'H' | b'N'] => {
+            Some(digit(tens) * 10 + digit(ones))
+        }
         _ => None,
     }
 }
@@ -65,7 +67,8 @@ impl File<'_> {
             Some(b"FLT8") => u64::from(last_pattern / 2) + 1,
             _ => u64::from(last_pattern) + 1,
         };
-        let mut end = order_at + 128 + if samples == 31 { 4 } else { 0 } + patterns * channels * 256;
+        let mut end =
+            order_at + 128 + if samples == 31 { 4 } else { 0 } + patterns * channels * 256;
         for sample in 0..samples {
             end += 2 * u64::from((self.number(42 + 30 * sample, 2)? as u16).swap_bytes());
         }
@@ -106,7 +109,8 @@ impl File<'_> {
             let headers = at + header;
             at = headers + 40 * samples;
             for header in (headers..at).step_by(40) {
-                at += self.sample(at, self.number(header, 4)?, self.number(header + 17, 1)? == 0xAD)?;
+                at +=
+                    self.sample(at, self.number(header, 4)?, self.number(header + 17, 1)? == 0xAD)?;
             }
         }
         Ok(())
@@ -177,7 +181,10 @@ impl File<'_> {
     fn count(&self, at: u64) -> Result<u64> {
         match self.number(at, 2)? {
             count @ ..=MAX_COUNT => Ok(count),
-            count => bail!(Limit, "{count} patterns, instruments or samples is over the limit of {MAX_COUNT}"),
+            count => bail!(
+                Limit,
+                "{count} patterns, instruments or samples is over the limit of {MAX_COUNT}"
+            ),
         }
     }
 
@@ -189,7 +196,10 @@ impl File<'_> {
     fn span(&self, at: u64, length: u64) -> Result<&[u8]> {
         let (end, held) = (at + length, self.bytes.len());
         if end > held as u64 {
-            bail!(Invalid, "the tracker module is cut off: it needs at least {end} bytes, and has {held}");
+            bail!(
+                Invalid,
+                "the tracker module is cut off: it needs at least {end} bytes, and has {held}"
+            );
         }
         Ok(&self.bytes[at as usize..end as usize])
     }

@@ -116,8 +116,9 @@ impl Module {
             Format::It => parsed::Module::load_it,
         };
         contain("tracker module", || {
-            let module = parse(&file)
-                .map_err(|cause| Error::invalid(format_args!("the tracker module is damaged: {cause}")))?;
+            let module = parse(&file).map_err(|cause| {
+                Error::invalid(format_args!("the tracker module is damaged: {cause}"))
+            })?;
             let (order, patterns) = score(&module);
             Ok(Self {
                 format,
@@ -139,13 +140,16 @@ fn score(module: &parsed::Module) -> (Vec<usize>, BTreeMap<usize, Vec<Note>>) {
     let rows: Vec<_> = module.timeline_map.entries.iter().filter(|row| row.song == 0).collect();
     let visits = rows.chunk_by(|a, b| a.order_idx == b.order_idx);
     let order = visits.map(|visit| visit[0].pattern_idx as usize).collect();
-    let played: BTreeSet<_> = rows.iter().map(|row| (row.pattern_idx as usize, row.row_idx as usize)).collect();
+    let played: BTreeSet<_> =
+        rows.iter().map(|row| (row.pattern_idx as usize, row.row_idx as usize)).collect();
     let mut patterns = BTreeMap::<_, Vec<_>>::new();
     for (pattern, row) in played {
         let cells = module.row_at(0, pattern, row).into_iter().enumerate();
-        patterns.entry(pattern).or_default().extend(cells.filter_map(|(channel, (cell, instrument))| {
-            Some(Note { row, channel, pitch: cell.event.pitch()? as u8, instrument })
-        }));
+        patterns.entry(pattern).or_default().extend(cells.filter_map(
+            |(channel, (cell, instrument))| {
+                Some(Note { row, channel, pitch: cell.event.pitch()? as u8, instrument })
+            },
+        ));
     }
     (order, patterns)
 }
@@ -164,7 +168,10 @@ fn instruments(module: &parsed::Module) -> Vec<Instrument> {
 }
 
 /// `widened` has the 8-bit samples converted so far, by address, so that shared ones stay shared.
-fn sample(source: &parsed::Sample, widened: &mut BTreeMap<*const i8, Arc<[i16]>>) -> Option<Sample> {
+fn sample(
+    source: &parsed::Sample,
+    widened: &mut BTreeMap<*const i8, Arc<[i16]>>,
+) -> Option<Sample> {
     use parsed::SampleDataType::{Mono8, Mono16, Stereo8, Stereo16, StereoFloat};
 
     let mut widen = |pcm: &[i8]| {
