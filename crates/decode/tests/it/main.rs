@@ -1,7 +1,19 @@
 //! Every loader, on small files of our own making.
 
+mod aseprite;
+mod atlas;
 mod audio;
+mod bundle;
+mod document;
+#[cfg(feature = "fbx")]
+mod fbx;
+mod font;
+mod links;
+mod manager;
+mod model;
 mod shader;
 mod skap;
 mod support;
 mod texture;
+mod tiled;
+mod tracker;

@@ -3,7 +3,8 @@
 use std::fmt::Debug;
 use std::io::Write;
 
-use lysa_decode::{Bytes, ErrorKind, Result};
+use lysa_decode::{Bytes, ErrorKind, Result, Vfs};
+use lysa_vfs::MemorySource;
 
 pub fn fixture(name: &str) -> Bytes {
     let path = format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"));
@@ -83,4 +84,59 @@ pub fn assert_any_alignment<T: Debug + PartialEq>(
         let shifted = Bytes::from([&vec![0; offset][..], file].concat()).slice(offset..);
         assert_eq!(decode(shifted).unwrap(), expected);
     }
+}
+
+/// A file system of one layer, named `base`.
+pub fn files<const N: usize>(files: [(&str, Bytes); N]) -> Vfs {
+    Vfs::builder().layer("base", MemorySource::from_files(files).unwrap()).build()
+}
+
+pub fn json(value: serde_json::Value) -> Bytes {
+    serde_json::to_vec_pretty(&value).unwrap().into()
+}
+
+/// `base` with one file added or replaced.
+pub fn with_file(base: &Vfs, name: &str, file: impl Into<Bytes>) -> Vfs {
+    let edit = MemorySource::from_files([(name, file.into())]).unwrap();
+    Vfs::builder().layer("edit", edit).layer("base", base.clone()).build()
+}
+
+/// `base` with one piece of text in one file replaced.
+#[track_caller]
+pub fn edited(base: &Vfs, name: &str, from: &str, to: &str) -> Vfs {
+    let text = base.read_to_string(name).unwrap();
+    assert!(text.contains(from), "{name} has no {from}");
+    with_file(base, name, text.replacen(from, to, 1))
+}
+
+/// The text file `name` must load the same however it is saved, and fail cleanly when damaged.
+#[track_caller]
+pub fn assert_sturdy_text<T: Debug + PartialEq>(
+    base: &Vfs,
+    name: &str,
+    load: impl Fn(&Vfs) -> Result<T>,
+) {
+    let load = |file: Bytes| load(&with_file(base, name, file));
+    let text = base.read_to_string(name).unwrap();
+    let windows = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
+    let utf16 =
+        |order: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(order).collect::<Vec<_>>();
+    let expected = load(text.clone().into()).unwrap();
+    let padded = format!("\n{text}\n\n").into_bytes();
+    for saved in [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), windows.clone().into(), padded]
+    {
+        assert_eq!(load(saved.into()).unwrap(), expected);
+    }
+    assert_cuts_fail(&text.clone().into(), text.len() / 100 + 1, load);
+    assert_survives_damage(text.as_bytes(), 100, load);
+}
+
+/// A zip of stored files, written by the `zip` crate.
+pub fn zip<const N: usize>(files: [(&str, Bytes); N]) -> Bytes {
+    let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, file) in files {
+        writer.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        writer.write_all(&file).unwrap();
+    }
+    writer.finish().unwrap().into_inner().into()
 }
