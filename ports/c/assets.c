@@ -312,6 +312,7 @@ static void describe_file(bytes file) {
     describe_each("nodes", h->node_count, next_node);
     describe_each("clips", h->clip_count, next_clip);
     json_close('}');
+    check(pack.image_sum <= 64 * pack.image_data.size || pack.image_sum <= 1u << 24, "LimitExceeded");
     check(pack.image_data.size <= pack.image_sum || pack.image_data.size <= pack.image_end, "TrailingData");
     check_hierarchy();
 }

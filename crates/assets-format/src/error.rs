@@ -28,7 +28,7 @@ pub enum ErrorKind {
     BadIndex,
     /// A node has two parents or is its own ancestor.
     BadHierarchy,
-    /// Surfaces share the same elements so often that the scene would be vastly larger than the file.
+    /// Surfaces or images share data so often that the scene would be vastly larger than the file.
     LimitExceeded,
 }
 

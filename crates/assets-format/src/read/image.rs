@@ -167,18 +167,23 @@ impl fmt::Debug for Level<'_> {
 }
 
 /// The engine reads as many bytes as the sizes add up to, so that much may follow the last image.
-pub(super) fn check_end(pack: &AssetsPack<'_>) -> Result<()> {
+pub(super) fn check_sizes(pack: &AssetsPack<'_>) -> Result<()> {
     let (mut sum, mut last) = (0_u64, 0);
     for image in pack.images() {
         let size = image.record.data_size.get();
         sum = sum.saturating_add(size);
         last = last.max(image.record.data_offset.get().saturating_add(size));
     }
-    match (pack.image_data().len() as u64).saturating_sub(sum.max(last)) {
+    let (start, stored) = (pack.sections.image_data, pack.image_data().len() as u64);
+    if sum > super::sharing_limit(stored) {
+        let cause = "the images use over 64 times as many bytes as are stored";
+        return Err(start.error(ErrorKind::LimitExceeded, cause).found(sum));
+    }
+    match stored.saturating_sub(sum.max(last)) {
         0 => Ok(()),
         extra => {
             let cause = "there are bytes that belong to no image";
-            Err(pack.sections.image_data.error(ErrorKind::TrailingData, cause).found(extra))
+            Err(start.error(ErrorKind::TrailingData, cause).found(extra))
         }
     }
 }

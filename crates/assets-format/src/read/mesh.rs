@@ -6,10 +6,6 @@ use super::{AssetsPack, Result};
 use crate::ErrorKind;
 use crate::raw::{self, U32, Vector};
 
-/// Surfaces may use this many elements in all, or `SHARING_FACTOR` times as many as are stored.
-const SHARING_ALLOWANCE: u64 = 1 << 24;
-const SHARING_FACTOR: u64 = 64;
-
 #[derive(Clone, Copy)]
 pub(super) struct Context<'data> {
     geometry: Geometry<'data>,
@@ -158,7 +154,6 @@ impl fmt::Debug for Surface<'_> {
     }
 }
 
-/// Ranges may overlap, so a small file could otherwise ask its users for work without bound.
 pub(super) fn check_sharing(pack: &AssetsPack<'_>) -> Result<()> {
     let elements = |indices: &[U32], positions: &[Vector]| {
         (indices.len() as u64).saturating_add(positions.len() as u64)
@@ -167,7 +162,7 @@ pub(super) fn check_sharing(pack: &AssetsPack<'_>) -> Result<()> {
         .map(|surface| elements(surface.indices(), surface.positions()))
         .fold(0, u64::saturating_add);
     let stored = elements(pack.indices(), pack.positions());
-    if used > stored.saturating_mul(SHARING_FACTOR).max(SHARING_ALLOWANCE) {
+    if used > super::sharing_limit(stored) {
         let cause = "the surfaces use over 64 times as many indices and vertices as are stored";
         return Err(pack.sections.meshes.error(ErrorKind::LimitExceeded, cause).found(used));
     }

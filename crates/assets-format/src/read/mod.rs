@@ -71,7 +71,7 @@ impl<'data> AssetsPack<'data> {
         self.node_records().check("node")?;
         self.clip_records().check("clip")?;
         mesh::check_sharing(self)?;
-        image::check_end(self)
+        image::check_sizes(self)
     }
 
     /// The images, in file order.
@@ -185,6 +185,12 @@ impl fmt::Debug for AssetsPack<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("AssetsPack").field("header", self.header).finish_non_exhaustive()
     }
+}
+
+/// How much all records together may use of what is `stored`. Their ranges can overlap, so a small
+/// file could otherwise ask its users for work and memory without bound.
+fn sharing_limit(stored: u64) -> u64 {
+    stored.saturating_mul(64).max(1 << 24)
 }
 
 fn check_magic(data: &[u8]) -> Result<()> {

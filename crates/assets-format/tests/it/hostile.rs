@@ -146,3 +146,18 @@ fn surfaces_may_share_elements_but_not_without_bound() {
     assert!(AssetsPack::parse(&file_with(500)).is_ok());
     assert_eq!(AssetsPack::parse(&file_with(600)).unwrap_err().kind(), ErrorKind::LimitExceeded);
 }
+
+#[test]
+fn images_may_share_bytes_but_not_without_bound() {
+    const RECORD: usize = 96 + 16;
+    let image = write::Image { name: "", width: 512, height: 512, level_count: 1 };
+    let one =
+        write_file(&write::Scene { images: vec![image], ..Default::default() }, ImageFormat::BC7);
+    let file_with = |count: u8| {
+        let (header, rest) = one.split_at(48);
+        let records = rest[..RECORD].repeat(count.into());
+        [&patched(header, 12, &[count]), &records, &rest[RECORD..]].concat()
+    };
+    assert!(AssetsPack::parse(&file_with(64)).is_ok());
+    assert_eq!(AssetsPack::parse(&file_with(65)).unwrap_err().kind(), ErrorKind::LimitExceeded);
+}
