@@ -129,14 +129,15 @@ fn read_seal<I: Input>(input: &mut I, count: u32) -> Result<Option<Seal>, I::Err
     // The checksum also identifies a block whose magic number is what was damaged.
     let sound_but_for_magic =
         Seal { magic: raw::SEAL_MAGIC, ..found }.compute_own_crc() == found.own_crc.get();
-    match (found.magic == raw::SEAL_MAGIC, sound_but_for_magic) {
-        (false, false) => Ok(None),
-        (true, true) if found.file_len.get() > input.len() => {
-            Err(ParseError::CutOff { needed: found.file_len.get(), len: input.len() }.into())
-        }
-        (true, true) => Ok(Some(found)),
-        _ if first_entry_starts_at_directory_end(input, count)? => Ok(None),
-        _ => Err(ParseError::DamagedChecksums.into()),
+    let has_magic = found.magic == raw::SEAL_MAGIC;
+    if !(has_magic || sound_but_for_magic) || first_entry_starts_at_directory_end(input, count)? {
+        Ok(None)
+    } else if !(has_magic && sound_but_for_magic) {
+        Err(ParseError::DamagedChecksums.into())
+    } else if found.file_len.get() > input.len() {
+        Err(ParseError::CutOff { needed: found.file_len.get(), len: input.len() }.into())
+    } else {
+        Ok(Some(found))
     }
 }
 

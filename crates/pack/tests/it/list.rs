@@ -35,3 +35,25 @@ fn a_code_page_is_refused_with_its_line() {
     let error = list::parse(b"a\ncaf\xe9\n").unwrap_err();
     assert_eq!(error.to_string(), "line 2 is not valid UTF-8; save the file as UTF-8");
 }
+
+#[test]
+fn the_default_list_takes_lysas_folders_and_extensions() {
+    let taken = [
+        "lib/a.lua",
+        "res/deep/b.assets",
+        "res/c.jpg",
+        "res/d.PNG",
+        "res/e.json",
+        "res/f.ttf",
+        "shaders/g.dxil",
+        "shaders/h.spv",
+    ];
+    let others = ["res/theme.ogg", "src/i.lua", "j.png"];
+    let files: Vec<_> = taken.iter().chain(&others).map(|&name| (name, "")).collect();
+    let root = crate::folder(&files);
+    let generated = list::generate(&root, &Default::default()).unwrap();
+    let mut sorted = taken;
+    sorted.sort_unstable();
+    assert_eq!(generated.paths, sorted);
+    assert_eq!(generated.unselected, ["res/theme.ogg"]);
+}

@@ -176,6 +176,9 @@ pub(super) fn describe(error: rawzip::Error) -> io::Error {
         rawzip::ErrorKind::MissingEndOfCentralDirectory => {
             invalid_data("the zip is cut off, or is not a zip: no directory is at its end")
         }
-        other => invalid_data(format!("the zip is corrupt: {}", other.to_string().to_lowercase())),
+        other => invalid_data(format!(
+            "the zip is cut off or corrupt: {}",
+            other.to_string().to_lowercase()
+        )),
     }
 }

@@ -1,0 +1,80 @@
+use std::fs;
+
+use lysa_pack::{Archive, ExtractOptions};
+use lysa_rpack::{Layout, to_vec};
+use lysa_vfs::{DirSource, Vfs, conformance};
+
+use crate::{folder, lines};
+
+fn archive(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Archive {
+    Archive::from_bytes("test.rpack", to_vec(files, Layout::Checked).unwrap()).unwrap()
+}
+
+#[test]
+fn extraction_gives_the_files_back() {
+    let root = folder(&[("new/empty", "is replaced")]);
+    let target = root.path().join("new");
+    let extraction = archive(&conformance::files()).extract(&target, &Default::default()).unwrap();
+    assert_eq!((extraction.files, extraction.failures), (conformance::files().len(), vec![]));
+    conformance::check(&DirSource::new(target).unwrap());
+}
+
+#[test]
+fn no_name_leaves_the_folder() {
+    let root = folder(&[]);
+    let absolute = root.path().join("absolute").to_str().unwrap().to_owned();
+    let unsafe_names = ["../up", "a/../../up", "..\\up", &absolute, "C:\\drive", ".", "ok/beneath"];
+    let files: Vec<_> =
+        ["ok", "./ok", "x\\y"].iter().chain(&unsafe_names).map(|name| (name, name)).collect();
+    let extraction =
+        archive(&files).extract(root.path().join("deep/out"), &Default::default()).unwrap();
+
+    assert!(
+        extraction.failures.iter().map(|failure| &failure.path).eq(unsafe_names),
+        "{extraction:?}"
+    );
+    assert_eq!(lines(&extraction.warnings), ["./ok: duplicate entry; only one ok is written"]);
+    assert_eq!(Vfs::mount([&root]).unwrap().files(""), ["deep/out/ok", "deep/out/x/y"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_in_the_folder_are_not_written_through() {
+    let root = folder(&[("out/kept", ""), ("elsewhere/file", "untouched")]);
+    for (link, target) in
+        [("dir", "../elsewhere"), ("file", "../elsewhere/file"), ("new", "../new")]
+    {
+        std::os::unix::fs::symlink(target, root.path().join("out").join(link)).unwrap();
+    }
+    let files = ["dir/file", "dir/sub/new", "file", "new"].map(|name| (name, "overwritten"));
+    let extraction = archive(&files).extract(root.path().join("out"), &Default::default()).unwrap();
+    assert_eq!((extraction.files, extraction.failures.len()), (0, 4));
+    assert_eq!(fs::read(root.path().join("elsewhere/file")).unwrap(), b"untouched");
+    assert!(!root.path().join("new").exists() && !root.path().join("elsewhere/sub").exists());
+}
+
+#[test]
+fn a_damaged_entry_is_named_and_not_written() {
+    let mut bytes = to_vec(&[("good", "data"), ("bad", "data")], Layout::Checked).unwrap();
+    *bytes.last_mut().unwrap() ^= 1;
+    let root = folder(&[("bad", "previous")]);
+    let extraction =
+        Archive::from_bytes("p", bytes).unwrap().extract(&root, &Default::default()).unwrap();
+    assert!(lines(&extraction.failures)[0].starts_with("bad: its data is damaged"));
+    assert_eq!(
+        ["good", "bad"].map(|name| fs::read_to_string(root.path().join(name)).unwrap()),
+        ["data", "previous"]
+    );
+}
+
+#[test]
+fn the_total_is_capped_before_anything_is_written() {
+    let root = folder(&[]);
+    let mut options = ExtractOptions::default();
+    options.max_len = Some(7);
+    let error = archive(&[("a", "1234"), ("b", "5678")])
+        .extract(root.path().join("out"), &options)
+        .unwrap_err();
+    assert!(error.to_string().contains("unpacks to 8 B, over the limit of 7 B"), "{error}");
+    assert!(!root.path().join("out").exists());
+}
