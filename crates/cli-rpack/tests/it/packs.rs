@@ -1,0 +1,127 @@
+//! `rpack build`, `list`, `cat`, `extract` and `verify`.
+
+use std::process::Stdio;
+
+use lysa_rpack::{Layout, to_vec};
+use serde_json::json;
+
+use crate::{Project, RPACK, Run, repository_file};
+
+fn project() -> Project {
+    Project::new(&[
+        ("in/b.png", "picture"),
+        ("in/text/a.txt", "words"),
+        ("in/art/a.blend", "source"),
+    ])
+}
+
+#[test]
+fn a_folder_comes_back_from_either_kind_of_pack() {
+    for pack in ["game.rpack", "game.zip"] {
+        let project = project();
+        let built =
+            project.rpack(&format!("build in -o {pack} --exclude **/*.blend --json")).json();
+        assert_eq!(
+            (&built["files"], &built["pack_bytes"]),
+            (&json!(2), &json!(project.read(pack).len()))
+        );
+        assert_eq!(project.rpack(&format!("list {pack}")).succeeds(), "b.png\ntext/a.txt\n");
+        assert_eq!(project.rpack(&format!("list {pack} --json")).json()[1]["size"], 5);
+        assert_eq!(
+            project.rpack(&format!("cat {pack} text\\a.txt b.png")).succeeds(),
+            "wordspicture"
+        );
+        assert!(
+            project.rpack(&format!("verify {pack}")).succeeds().contains("all checksums match")
+        );
+        project.rpack(&format!("extract {pack} -o out")).succeeds();
+        assert_eq!(project.read("out/text/a.txt"), b"words");
+        project.rpack(&format!("cat {pack} B.png")).fails_saying(&[pack, "did you mean b.png?"]);
+    }
+}
+
+#[test]
+fn a_flipped_bit_is_named_by_every_command_that_reads_it() {
+    for pack in ["game.rpack", "game.zip"] {
+        let project = project();
+        project.rpack(&format!("build in -o {pack} --store")).succeeds();
+        let mut bytes = project.read(pack);
+        let at = bytes.windows(5).position(|window| window == b"words").unwrap();
+        bytes[at] ^= 1;
+        project.write(pack, bytes);
+        for arguments in [
+            format!("verify {pack}"),
+            format!("cat {pack} text/a.txt"),
+            format!("extract {pack} -o out"),
+        ] {
+            project.rpack(&arguments).fails_saying(&[pack, "text/a.txt", "damaged"]);
+        }
+        let run = project.rpack(&format!("verify {pack} --json"));
+        assert!(run.code == Some(1) && run.stdout.contains("\"ok\": false"), "{run:?}");
+    }
+}
+
+#[test]
+fn a_cut_pack_is_refused_by_every_command() {
+    for pack in ["game.rpack", "game.zip"] {
+        let project = project();
+        project.rpack(&format!("build in -o {pack}")).succeeds();
+        project.write(pack, project.read(pack).split_last().unwrap().1);
+        for (command, rest) in
+            [("list", ""), ("verify", ""), ("inspect", ""), ("cat", "b.png"), ("extract", "-o x")]
+        {
+            project.rpack(&format!("{command} {pack} {rest}")).fails_saying(&[pack, "cut off"]);
+        }
+    }
+}
+
+#[test]
+fn verify_says_when_there_are_no_checksums() {
+    let project = Project::new(&[]);
+    project.write("p", repository_file("fixtures/rpack/basic.rpack"));
+    assert!(project.rpack("verify p").succeeds().contains("no checksums"));
+    assert_eq!(project.rpack("verify p --json").json()["checksums"], false);
+    project.rpack("verify p --strict").fails_saying(&["no checksums"]);
+}
+
+#[test]
+fn odd_names_are_shown_escaped_and_never_leave_the_folder() {
+    let project = Project::new(&[]);
+    project.write("p", to_vec(&[("../up\x1b[2J", "x"), ("fine", "y")], Layout::Reference).unwrap());
+    assert_eq!(project.rpack("list p").succeeds(), "../up\\u{1b}[2J\nfine\n");
+    project.rpack("extract p -o out").fails_saying(&["../up", "leaves the asset root"]);
+    assert_eq!(project.read("out/fine"), b"y");
+    assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), 2);
+}
+
+#[test]
+fn build_explains_a_missing_or_empty_folder() {
+    let project = project();
+    project.rpack("build nowhere -o p").fails_saying(&["nowhere"]);
+    assert!(project.rpack("build in -o p --exclude **").stderr.contains("the pack is empty"));
+    project.rpack("build in -o p --exclude ** --strict").fails_saying(&["the pack is empty"]);
+}
+
+#[test]
+fn wrong_usage_exits_with_2() {
+    let project = project();
+    for arguments in ["", "bogus", "build in", "cat p", "--completions bogus"] {
+        assert_eq!(project.rpack(arguments).code, Some(2), "{arguments}");
+    }
+    assert!(project.rpack("--completions bash").succeeds().contains("gen-list"));
+    assert_eq!(
+        project.rpack("--version").succeeds(),
+        format!("rpack {}\n", env!("CARGO_PKG_VERSION"))
+    );
+}
+
+#[test]
+fn a_closed_stdout_is_not_a_failure() {
+    let project = Project::new(&[]);
+    project.write("p", to_vec(&[("big", vec![0; 1 << 20])], Layout::Reference).unwrap());
+    let mut command = project.command(RPACK, "cat p big");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    let run = Run::from(child.wait_with_output().unwrap());
+    assert_eq!((run.code, run.stderr.as_str()), (Some(0), ""));
+}
