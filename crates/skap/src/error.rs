@@ -16,7 +16,7 @@ impl Error {
     /// What is wrong, for a program to act on.
     pub fn kind(&self) -> ErrorKind {
         match self.fault {
-            Fault::BadMagic => ErrorKind::BadMagic,
+            Fault::BadMagic | Fault::LfsPointer => ErrorKind::BadMagic,
             Fault::Carbon => ErrorKind::CarbonDialect,
             Fault::Version(_) | Fault::BlockVersion(_) => ErrorKind::UnsupportedVersion,
             Fault::Short { .. } | Fault::Counts { .. } | Fault::NoIndex => ErrorKind::Truncated,
@@ -90,6 +90,8 @@ impl fmt::Display for ErrorKind {
 pub(crate) enum Fault {
     #[error("not a .skap pack: the signature \"SKAP\" is missing")]
     BadMagic,
+    #[error("this is a Git LFS pointer, not the pack itself; run `git lfs pull`")]
+    LfsPointer,
     #[error(
         "this is Carbon's dialect of .skap, which is not supported; build a Sparky pack from the source files"
     )]

@@ -75,6 +75,9 @@ impl<I: Input, V: FnMut(Entry<'_>, u64)> Scanner<I, V> {
     fn header(&mut self) -> Result<Header, Stop<I::Error>> {
         let mut header = Header::new_zeroed();
         let present = self.read_available(header.as_mut_bytes())?;
+        if header.as_bytes().starts_with(b"version https://git-lfs") {
+            return Err(Fault::LfsPointer.at(0).into());
+        }
         if !header.magic.iter().take(present).eq(raw::MAGIC.iter().take(present)) {
             return Err(Fault::BadMagic.at(0).into());
         }

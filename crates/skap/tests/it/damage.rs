@@ -77,3 +77,10 @@ fn changed_bytes_never_panic() {
         .count();
     assert!(refused > 200, "{refused}");
 }
+
+#[test]
+fn a_git_lfs_pointer_is_named() {
+    let error = open(b"version https://git-lfs.github.com/spec/v1\n").unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::BadMagic);
+    assert!(error.to_string().contains("git lfs pull"));
+}
