@@ -4,6 +4,8 @@
 mod container;
 #[cfg(feature = "decode")]
 mod decode;
+#[cfg(feature = "encode")]
+mod encode;
 mod error;
 mod filter;
 mod format;
@@ -15,6 +17,8 @@ pub mod srgb;
 pub use container::{ColorSpace, Texture};
 #[cfg(feature = "decode")]
 pub use decode::{Decoder, decode_into};
+#[cfg(feature = "encode")]
+pub use encode::{ENCODER_VERSION, Encoder, encode_into};
 pub use error::Error;
 pub use filter::{Alpha, Content, Filter, Level, MipChain};
 pub use format::{Format, Quality};

@@ -1,0 +1,216 @@
+//! The public face of the encoder: options, checks, threads and progress.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use fearless_simd::Level;
+
+use super::effort::Effort;
+use super::tile::Image;
+use super::worker::{Settings, Worker};
+use crate::{Error, Format, Quality, pixels};
+
+/// Changes whenever the same input may give other blocks. Put it in the key of a cache.
+pub const ENCODER_VERSION: u32 = 1;
+
+/// About how many blocks make one job for a thread, and one report of progress.
+const STRIP_BLOCKS: usize = 4096;
+
+/// Encodes an image of any size on the calling thread, as tight rows of blocks.
+///
+/// `rgba` has four bytes a pixel, and `blocks` must be [`Format::encoded_len`] long. The result is
+/// the same on every CPU.
+///
+/// ```
+/// use bcn_encode::{Format, Quality, encode_into};
+///
+/// let rgba = [200; 8 * 8 * 4];
+/// let mut blocks = vec![0; Format::Bc7.encoded_len(8, 8)];
+/// encode_into(&rgba, 8, 8, Format::Bc7, Quality::Balanced, &mut blocks)?;
+/// # Ok::<(), bcn_encode::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// Fails if either buffer has the wrong length.
+pub fn encode_into(
+    rgba: &[u8],
+    width: u32,
+    height: u32,
+    format: Format,
+    quality: Quality,
+    blocks: &mut [u8],
+) -> Result<(), Error> {
+    Encoder::new(format, quality).encode_into(rgba, width, height, blocks)
+}
+
+/// Encodes with more options than [`encode_into`] has.
+///
+/// ```
+/// use bcn_encode::{Encoder, Format, Quality};
+///
+/// let encoder = Encoder::new(Format::Bc1, Quality::High).punch_through(128).row_pitch(256);
+/// let blocks = encoder.encode(&[200; 8 * 8 * 4], 8, 8)?;
+/// assert_eq!(blocks.len(), 2 * 256);
+/// # Ok::<(), bcn_encode::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Encoder<'a> {
+    format: Format,
+    quality: Quality,
+    weights: [f32; 4],
+    punch_through: Option<u8>,
+    row_pitch: Option<usize>,
+    #[cfg(feature = "threads")]
+    parallel: bool,
+    progress: Option<&'a (dyn Fn(usize) -> ControlFlow<()> + Sync)>,
+    pub(super) level: Level,
+}
+
+impl<'a> Encoder<'a> {
+    /// An encoder that weighs all channels alike and writes tight rows on the calling thread.
+    pub fn new(format: Format, quality: Quality) -> Self {
+        Self {
+            format,
+            quality,
+            weights: [1.0; 4],
+            punch_through: None,
+            row_pitch: None,
+            #[cfg(feature = "threads")]
+            parallel: false,
+            progress: None,
+            level: Level::new(),
+        }
+    }
+
+    /// Sets how much the squared errors of red, green, blue and alpha count. Only the ratios
+    /// matter, up to 1,000 to 1, and only between channels that share bits.
+    pub fn weights(self, weights: [f32; 4]) -> Self {
+        Self { weights, ..self }
+    }
+
+    /// In BC1, stores pixels whose alpha is below `threshold` as transparent black. Without this,
+    /// BC1 ignores alpha. Other formats are not affected.
+    pub fn punch_through(self, threshold: u8) -> Self {
+        Self { punch_through: Some(threshold), ..self }
+    }
+
+    /// Gives every row of blocks, the last included, this many bytes. The padding is zeroed.
+    pub fn row_pitch(self, bytes: usize) -> Self {
+        Self { row_pitch: Some(bytes), ..self }
+    }
+
+    /// Shares the work among the threads of the current rayon pool. The result is the same.
+    #[cfg(feature = "threads")]
+    pub fn parallel(self, parallel: bool) -> Self {
+        Self { parallel, ..self }
+    }
+
+    /// Calls `report`, from any thread, with the number of blocks just finished. If it breaks,
+    /// encoding stops with [`Error::Cancelled`].
+    pub fn progress(self, report: &'a (dyn Fn(usize) -> ControlFlow<()> + Sync)) -> Self {
+        Self { progress: Some(report), ..self }
+    }
+
+    /// Encodes an image into a new buffer.
+    ///
+    /// # Errors
+    ///
+    /// As [`Encoder::encode_into`].
+    pub fn encode(&self, rgba: &[u8], width: u32, height: u32) -> Result<Vec<u8>, Error> {
+        let (_, len) = self.layout(rgba, width, height)?;
+        let mut blocks = Vec::new();
+        blocks
+            .try_reserve_exact(len)
+            .map_err(|_| Error::BlockLength { expected: len, actual: 0 })?;
+        blocks.resize(len, 0);
+        self.encode_into(rgba, width, height, &mut blocks)?;
+        Ok(blocks)
+    }
+
+    /// Encodes an image of any size. Blocks that hang over its edge repeat the last pixels.
+    ///
+    /// # Errors
+    ///
+    /// Fails if a buffer has the wrong length or an option is out of range, or when cancelled.
+    pub fn encode_into(
+        &self,
+        rgba: &[u8],
+        width: u32,
+        height: u32,
+        blocks: &mut [u8],
+    ) -> Result<(), Error> {
+        let (pitch, expected) = self.layout(rgba, width, height)?;
+        if blocks.len() != expected {
+            return Err(Error::BlockLength { expected, actual: blocks.len() });
+        }
+        let settings = self.settings()?;
+        if rgba.is_empty() {
+            blocks.fill(0);
+            return Ok(());
+        }
+
+        let image = Image { rgba, width: width as usize, height: height as usize };
+        let across = image.width.div_ceil(4);
+        let strip_rows = (STRIP_BLOCKS / across).clamp(1, image.height.div_ceil(4));
+        let encode_strip = |worker: &mut Worker<'_>, (strip, rows): (usize, &mut [u8])| {
+            worker.encode_rows(image, strip * strip_rows, pitch, rows);
+            match self.progress.map(|report| report(rows.len() / pitch * across)) {
+                Some(ControlFlow::Break(())) => Err(Error::Cancelled),
+                _ => Ok(()),
+            }
+        };
+        #[cfg(feature = "threads")]
+        if self.parallel {
+            use rayon::prelude::*;
+            let strips = blocks.par_chunks_mut(strip_rows * pitch).enumerate();
+            return strips.try_for_each_init(|| Worker::new(&settings, self.level), encode_strip);
+        }
+        let mut worker = Worker::new(&settings, self.level);
+        blocks
+            .chunks_mut(strip_rows * pitch)
+            .enumerate()
+            .try_for_each(|strip| encode_strip(&mut worker, strip))
+    }
+
+    /// The row pitch and the length of the output.
+    fn layout(&self, rgba: &[u8], width: u32, height: u32) -> Result<(usize, usize), Error> {
+        pixels::check(rgba, width, height)?;
+        let row = self.format.row_bytes(width);
+        let pitch = self.row_pitch.unwrap_or(row);
+        if pitch < row {
+            return Err(Error::RowPitch { pitch, row });
+        }
+        Ok((pitch, pitch.saturating_mul(height.div_ceil(4) as usize)))
+    }
+
+    fn settings(&self) -> Result<Settings, Error> {
+        if !self.weights.iter().all(|weight| weight.is_finite() && *weight > 0.0) {
+            return Err(Error::Weights);
+        }
+        // The search's thresholds are in units of error, so colour is brought to a mean weight of 1.
+        let greatest = self.weights.into_iter().fold(0.0, f32::max);
+        let shares = self.weights.map(|weight| (weight / greatest).max(1e-3));
+        let colour = (shares[0] + shares[1] + shares[2]) / 3.0;
+        Ok(Settings {
+            format: self.format,
+            effort: Effort::of(self.quality),
+            weights: shares.map(|share| share / colour),
+            punch_through: self.punch_through,
+        })
+    }
+}
+
+impl fmt::Debug for Encoder<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Encoder")
+            .field("format", &self.format)
+            .field("quality", &self.quality)
+            .field("weights", &self.weights)
+            .field("punch_through", &self.punch_through)
+            .field("row_pitch", &self.row_pitch)
+            .finish_non_exhaustive()
+    }
+}

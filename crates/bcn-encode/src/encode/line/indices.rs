@@ -1,0 +1,157 @@
+//! From a line to the pixels' indices, and the error that they leave.
+
+use super::grid::Ramps;
+use super::{Inset, Lines, Problem, Survey};
+use crate::encode::isa::Isa;
+use crate::encode::lanes::{Int, Real};
+use crate::encode::moments::dot;
+use crate::encode::tile::Channel;
+
+/// Splits each factor into two fractions for `mul_q15`, the second one common to all. A single
+/// fraction could not hold the factors of both very short and very long lines precisely.
+#[inline(always)]
+fn split_factors<S: Isa, const C: usize>(factors: [Real<S>; C]) -> ([Int<S>; C], Int<S>) {
+    const ONE: f32 = (1 << 30) as f32;
+    // Four products with a fraction this large still sum within 16 bits.
+    const LARGEST: f32 = 16000.0;
+    let mut largest = factors[0].abs();
+    for c in 1..C {
+        largest = largest.max(factors[c].abs());
+    }
+    let common = (largest * (ONE / LARGEST) + 0.51).at_most(32767.0).whole();
+    let rest = common.dividing(ONE);
+    (each!(|c| (factors[c] * rest).round()), common.round())
+}
+
+impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
+    /// Spreads the indices evenly over each subset's range along its axis.
+    #[inline(always)]
+    pub(super) fn guess_indices(
+        &self,
+        survey: &Survey<S, N, C>,
+        inset: Inset,
+        indices: &mut Channel<S>,
+    ) {
+        vectorised!(self.simd, {
+            let last = self.grid.last_index;
+            let covered = (f32::from(last) - inset[0] - inset[1]).max(0.5);
+            // Slightly low, so that a flat block in BC1 gets the index that leans on the first end.
+            let middle_index = inset[0] + covered / 2.0 - 0.03;
+            let zero = Int::splat(self.simd, 0);
+            let (mut fine, mut coarse, mut origins) = ([zero; N], [zero; N], [zero; N]);
+            for s in 0..N {
+                let [low, high] = each!(|end| survey.ranges[s][end].real());
+                let spacing =
+                    ((high - low) * (1.0 / covered)).at_least(self.grid.least_spacing * 32.0);
+                ([fine[s]], coarse[s]) = split_factors([spacing.dividing(1.0)]);
+                origins[s] = ((low + high) * 0.5 - spacing * middle_index).round();
+            }
+            for i in 0..16 {
+                let offset = survey.places[i] - self.subsets.pick(i, &origins);
+                let scaled = offset.mul_q15(self.subsets.pick(i, &fine));
+                indices[i] = scaled.mul_q15(self.subsets.pick(i, &coarse)).clamp(0, last);
+            }
+        });
+    }
+
+    /// Gives each pixel the position nearest to its projection on the line.
+    #[inline(always)]
+    pub(super) fn project_indices(&self, lines: &mut Lines<S, N, C>) {
+        vectorised!(self.simd, {
+            let last = self.grid.last_index;
+            let zero = Int::splat(self.simd, 0);
+            let (mut fine, mut coarse, mut origins) = ([[zero; N]; C], [zero; N], [zero; N]);
+            for s in 0..N {
+                let [start, end]: [[_; C]; 2] =
+                    each!(|end| each!(|c| self.grid.value(c, lines.codes[s][end][c])));
+                let rise: [_; C] = each!(|c| (end[c] - start[c]).real());
+                let weighted: [_; C] = each!(|c| rise[c] * self.weights[c]);
+                let scale = dot(&rise, &weighted).at_least(1e-3).dividing(f32::from(last));
+                let (fractions, common) = split_factors::<S, C>(each!(|c| weighted[c] * scale));
+                coarse[s] = common;
+                for c in 0..C {
+                    fine[c][s] = fractions[c];
+                    origins[s] = origins[s] + start[c].mul_q15(fractions[c]);
+                }
+            }
+            for i in 0..16 {
+                let offset = self.project(i, &fine) - self.subsets.pick(i, &origins);
+                lines.indices[i] = offset.mul_q15(self.subsets.pick(i, &coarse)).clamp(0, last);
+            }
+        });
+    }
+
+    /// Moves each index one step where that decodes closer. On a short line, the rounding of the
+    /// decoded colours outweighs their spacing, and projection cannot see it.
+    #[inline(always)]
+    pub(super) fn nudge_indices(&self, lines: &mut Lines<S, N, C>) {
+        vectorised!(self.simd, {
+            let ramps: [_; C] = each!(|c| self.ramps(lines, c));
+            let shares = self.grid.shares(self.simd);
+            for (i, index) in lines.indices.iter_mut().enumerate() {
+                let tried = [*index, *index - 1, *index + 1];
+                let mut least = Int::splat(self.simd, -1);
+                for tried in tried {
+                    let tried = tried.clamp(0, self.grid.last_index);
+                    let mut error = Int::splat(self.simd, 0);
+                    for c in 0..C {
+                        let square = self.squared_error(c, i, &ramps[c], shares.at(tried));
+                        error = error.unsigned_saturating_add(square);
+                    }
+                    let better = error.unsigned_less(least);
+                    (least, *index) = (better.select(error, least), better.select(tried, *index));
+                }
+            }
+        });
+    }
+
+    #[inline(always)]
+    pub(super) fn measure(&self, lines: &mut Lines<S, N, C>) {
+        vectorised!(self.simd, {
+            let shares = self.shares_of(&lines.indices);
+            let mut errors = [Real::splat(self.simd, 0.0); N];
+            for c in 0..C {
+                let channel = self.channel_errors(c, &self.ramps(lines, c), &shares);
+                errors = each!(|s| errors[s] + channel[s].unsigned_real() * self.weights[c]);
+            }
+            lines.errors = errors;
+        });
+    }
+
+    #[inline(always)]
+    pub(super) fn shares_of(&self, indices: &Channel<S>) -> Channel<S> {
+        let shares = self.grid.shares(self.simd);
+        each!(|i| shares.at(indices[i]))
+    }
+
+    /// Each subset's squared error in one channel, saturated at 65,535.
+    #[inline(always)]
+    pub(super) fn channel_errors(
+        &self,
+        c: usize,
+        ramps: &Ramps<S, N>,
+        shares: &Channel<S>,
+    ) -> [Int<S>; N] {
+        let mut errors = [Int::splat(self.simd, 0); N];
+        for (i, &share) in shares.iter().enumerate() {
+            let square = self.squared_error(c, i, ramps, share);
+            for s in 0..N {
+                errors[s] = errors[s].unsigned_saturating_add(self.subsets.keep(s, i, square));
+            }
+        }
+        errors
+    }
+
+    #[inline(always)]
+    fn squared_error(&self, c: usize, pixel: usize, ramps: &Ramps<S, N>, share: Int<S>) -> Int<S> {
+        let rise = self.subsets.pick(pixel, &ramps.double_rise).mul_q15(share);
+        let decoded = (self.subsets.pick(pixel, &ramps.rounded_start) + rise) >> 6;
+        let difference = decoded - self.pixels[c][pixel];
+        difference * difference
+    }
+
+    #[inline(always)]
+    fn ramps(&self, lines: &Lines<S, N, C>, c: usize) -> Ramps<S, N> {
+        Ramps::new(each!(|s| each!(|end| self.grid.value(c, lines.codes[s][end][c]))))
+    }
+}

@@ -1,0 +1,194 @@
+//! The problem under every format: fit a line segment to each subset of a block's pixels, round its
+//! ends to a grid, and give each pixel the index of a position on it.
+
+mod endpoints;
+mod grid;
+mod indices;
+
+use super::isa::Isa;
+use super::lanes::{Int, Real};
+use super::moments::Moments;
+use super::subsets::Subsets;
+use super::tile::Channel;
+pub(super) use grid::{Arithmetic, Grid, Parity};
+
+/// How far, in positions, the pixels' range is first taken to stop short of each end of the line.
+pub(super) type Inset = [f32; 2];
+
+/// How hard to look for a good line.
+#[derive(Clone, Copy)]
+pub(super) struct Depth {
+    /// The first guesses. There is at least one.
+    pub starts: &'static [Inset],
+    /// How often each guess gets new endpoints from its own indices.
+    pub refits: usize,
+    /// How often the best guess then has the codes around its endpoints tried one by one.
+    pub polishes: usize,
+    /// How many steps that goes in each direction.
+    pub reach: i16,
+}
+
+impl Depth {
+    pub const fn new(starts: &'static [Inset], refits: usize) -> Self {
+        Self { starts, refits, polishes: 0, reach: 0 }
+    }
+
+    pub const fn polished(self, polishes: usize, reach: i16) -> Self {
+        Self { polishes, reach, ..self }
+    }
+}
+
+/// By subset, end and channel.
+type Codes<S, const N: usize, const C: usize> = [[[Int<S>; C]; 2]; N];
+
+/// The lines of `N` subsets in `C` channels.
+#[derive(Clone, Copy)]
+pub(super) struct Lines<S: Isa, const N: usize, const C: usize> {
+    pub codes: Codes<S, N, C>,
+    /// Each pixel's position, counted from the first endpoint.
+    pub indices: Channel<S>,
+    /// Each subset's weighted squared error.
+    pub errors: [Real<S>; N],
+}
+
+impl<S: Isa, const N: usize, const C: usize> Lines<S, N, C> {
+    #[inline(always)]
+    fn blank(simd: S) -> Self {
+        let zero = Int::splat(simd, 0);
+        Self {
+            codes: [[[zero; C]; 2]; N],
+            indices: [zero; 16],
+            errors: [Real::splat(simd, 0.0); N],
+        }
+    }
+
+    #[inline(always)]
+    pub fn error(&self) -> Real<S> {
+        let mut error = self.errors[0];
+        for s in 1..N {
+            error = error + self.errors[s];
+        }
+        error
+    }
+}
+
+/// A batch of blocks to fit lines to.
+pub(super) struct Problem<'a, S: Isa, const N: usize, const C: usize> {
+    pub simd: S,
+    pub pixels: &'a [Channel<S>; C],
+    pub subsets: &'a Subsets<S, N>,
+    pub weights: [Real<S>; C],
+    pub grid: &'a Grid,
+}
+
+/// What every guess needs to know of the pixels.
+struct Survey<S: Isa, const N: usize, const C: usize> {
+    counts: [Real<S>; N],
+    /// One over the count.
+    shares: [Real<S>; N],
+    sums: [[Real<S>; C]; N],
+    /// Each pixel's place along its subset's axis, in 32nds.
+    places: Channel<S>,
+    ranges: [[Int<S>; 2]; N],
+}
+
+impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
+    /// Finds the lines. Their errors are left out where neither the search nor the caller needs them.
+    #[inline(always)]
+    pub fn solve(&self, depth: &Depth, errors_wanted: bool) -> Lines<S, N, C> {
+        vectorised!(self.simd, {
+            let survey = self.survey();
+            let mut best = Lines::blank(self.simd);
+            self.guess_indices(&survey, depth.starts[0], &mut best.indices);
+            self.refit(&survey, &mut best);
+            let searching = depth.starts.len() > 1 || depth.refits > 0 || depth.polishes > 0;
+            if searching || errors_wanted {
+                self.measure(&mut best);
+            }
+            if searching {
+                self.search(&survey, depth, &mut best);
+            }
+            best
+        })
+    }
+
+    #[inline(always)]
+    fn search(&self, survey: &Survey<S, N, C>, depth: &Depth, best: &mut Lines<S, N, C>) {
+        let mut trial = *best;
+        for (number, &start) in depth.starts.iter().enumerate() {
+            if number > 0 {
+                self.guess_indices(survey, start, &mut trial.indices);
+            }
+            for _ in 0..depth.refits + usize::from(number > 0) {
+                self.refit(survey, &mut trial);
+                self.keep_better(&mut trial, best);
+            }
+        }
+        for _ in 0..depth.polishes {
+            trial.indices = best.indices;
+            self.search_endpoints(survey, depth.reach, &mut trial);
+            self.project_indices(&mut trial);
+            self.nudge_indices(&mut trial);
+            self.keep_better(&mut trial, best);
+        }
+    }
+
+    #[inline(always)]
+    fn refit(&self, survey: &Survey<S, N, C>, lines: &mut Lines<S, N, C>) {
+        self.round_endpoints(survey, lines);
+        self.project_indices(lines);
+    }
+
+    #[inline(always)]
+    fn keep_better(&self, trial: &mut Lines<S, N, C>, best: &mut Lines<S, N, C>) {
+        self.measure(trial);
+        vectorised!(self.simd, {
+            for s in 0..N {
+                let better = trial.errors[s].less(best.errors[s]);
+                best.errors[s] = best.errors[s].min(trial.errors[s]);
+                for end in 0..2 {
+                    for c in 0..C {
+                        let code = &mut best.codes[s][end][c];
+                        *code = better.select(trial.codes[s][end][c], *code);
+                    }
+                }
+                for (i, index) in best.indices.iter_mut().enumerate() {
+                    *index =
+                        self.subsets.select(s, i, better.select(trial.indices[i], *index), *index);
+                }
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn survey(&self) -> Survey<S, N, C> {
+        let Self { simd, pixels, subsets, .. } = *self;
+        let counts = subsets.counts(simd);
+        let shares: [_; N] = each!(|s| counts[s].at_least(1.0).dividing(1.0));
+        let mut sums = [[Real::splat(simd, 0.0); C]; N];
+        let mut axes = [[Int::splat(simd, 1 << 14); N]; C];
+        for s in 0..N {
+            let moments = Moments::of(pixels, subsets, s);
+            sums[s] = moments.sums;
+            if C > 1 {
+                let axis = moments.scatter(shares[s]).axis(&self.weights, 1);
+                for c in 0..C {
+                    axes[c][s] = (axis[c] * 16384.0).round();
+                }
+            }
+        }
+        let places = each!(|i| self.project(i, &axes));
+        Survey { counts, shares, sums, places, ranges: subsets.range(&places) }
+    }
+
+    /// A pixel's value times a vector of fractions, given by channel and subset.
+    #[inline(always)]
+    fn project(&self, pixel: usize, vectors: &[[Int<S>; N]; C]) -> Int<S> {
+        let mut place = Int::splat(self.simd, 0);
+        for c in 0..C {
+            place =
+                place + (self.pixels[c][pixel] << 6).mul_q15(self.subsets.pick(pixel, &vectors[c]));
+        }
+        place
+    }
+}

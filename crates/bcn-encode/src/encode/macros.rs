@@ -1,0 +1,40 @@
+//! Two macros that keep vector code inside a function that has the CPU's features. Outside one,
+//! every vector operation silently becomes a call, some forty times slower.
+
+/// Builds an array from a function of the index. Unlike `array::from_fn`, it is always inlined.
+macro_rules! each {
+    (|$index:pat_param| $element:expr) => {
+        $crate::encode::macros::inlined_array(
+            #[inline(always)]
+            |$index: usize| $element,
+        )
+    };
+}
+
+/// Compiles `$body` as a function of its own with the features of `$simd`. Whatever it calls with
+/// vectors must be `#[inline(always)]`, or use this macro in turn.
+macro_rules! vectorised {
+    ($simd:expr, $body:expr) => {
+        $crate::encode::macros::outlined(
+            $simd,
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+
+#[inline(always)]
+pub(super) fn inlined_array<T: Copy, const N: usize>(
+    mut element: impl FnMut(usize) -> T,
+) -> [T; N] {
+    let mut array = [element(0); N];
+    for i in 1..N {
+        array[i] = element(i);
+    }
+    array
+}
+
+#[inline(never)]
+pub(super) fn outlined<R>(simd: impl fearless_simd::Simd, body: impl FnOnce() -> R) -> R {
+    simd.vectorize(body)
+}

@@ -1,0 +1,31 @@
+//! The block encoders. Each vector lane holds another block, so scalar logic runs 8 to 32 wide.
+//!
+//! A block's bytes depend on that block alone: a lane never sees its neighbours, and work is only
+//! skipped where every lane would ignore its result. That makes the output the same for any vector
+//! width, tiling and number of threads.
+
+#![expect(
+    clippy::needless_range_loop,
+    reason = "kernels index several small arrays with one counter"
+)]
+
+#[macro_use]
+mod macros;
+
+mod bc1_to_bc5;
+mod bc7;
+mod bits;
+mod channel_block;
+mod colour_block;
+mod effort;
+mod encoder;
+mod isa;
+mod lanes;
+mod line;
+mod moments;
+mod subsets;
+mod tile;
+mod worker;
+
+pub use encoder::{ENCODER_VERSION, Encoder, encode_into};
+use worker::Settings;
