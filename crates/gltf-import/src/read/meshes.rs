@@ -31,6 +31,13 @@ pub(super) fn read(
         meshes.push(Mesh { name, source_index: index, primitives: Vec::new(), weights });
     }
 
+    // Decoding would also stop at the limit, but only after taking that much time and memory.
+    let mut corners: u64 = 0;
+    for (_, at, json) in &jobs {
+        corners = corners.saturating_add(primitive::stored_corners(root, json));
+        views.budget.foresee(corners, size_of::<u32>(), at)?;
+    }
+
     let weighted = weighted_targets(nodes, &meshes);
     #[cfg(feature = "threads")]
     let queue = jobs.par_iter();

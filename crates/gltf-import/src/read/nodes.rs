@@ -14,7 +14,7 @@ use crate::document::label;
 use crate::error::{Result, ensure_finite, invalid};
 use crate::{Joint, Node, Omission, OmissionKind, Skin, Trs};
 
-const MAX_INSTANCES: u64 = 1 << 21;
+const MAX_INSTANCES: u64 = 1 << 20;
 
 pub(super) fn read(
     views: &Views<'_>,

@@ -26,6 +26,16 @@ pub(super) fn triangle_primitives(
     .map(move |(index, json)| (format!("meshes[{mesh}].primitives[{index}]"), json))
 }
 
+/// About how many indices a primitive has, as far as a buffer view bears out its count.
+pub(super) fn stored_corners(root: &Root, json: &mesh::Primitive) -> u64 {
+    let positions = json.attributes.get(&Checked::Valid(Semantic::Positions));
+    let accessor = json.indices.as_ref().or(positions).map(|index| &root.accessors[index.value()]);
+    accessor.map_or(0, |accessor| {
+        let view = accessor.buffer_view.map(|view| &root.buffer_views[view.value()]);
+        accessor.count.0.min(view.map_or(0, |view| view.byte_length.0))
+    })
+}
+
 /// Reads one of [`triangle_primitives`], all but its material. Morph targets that are not wanted
 /// are left empty.
 pub(super) fn read(

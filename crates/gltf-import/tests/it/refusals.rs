@@ -100,7 +100,7 @@ fn counts_that_nothing_stores_are_refused_before_they_are_allocated() {
     let nodes = vec![instanced.json["nodes"][0].clone(); 1000];
     refuse(
         instanced.set("nodes", nodes),
-        &["nodes[2].extensions.EXT_mesh_gpu_instancing", "limit"],
+        &["nodes[1].extensions.EXT_mesh_gpu_instancing", "limit"],
     );
 
     let stream = json!({ "buffer": 0, "byteLength": 48, "byteStride": 12, "count": 9_000_000, "mode": "ATTRIBUTES" });
@@ -111,6 +111,13 @@ fn counts_that_nothing_stores_are_refused_before_they_are_allocated() {
     let packed =
         Gltf::quad().set(&format!("{PRIMITIVE}.extensions.KHR_draco_mesh_compression"), draco);
     refuse(packed, &["primitives[0].extensions.KHR_draco_mesh_compression", "damaged"]);
+}
+
+#[test]
+fn one_accessor_cannot_be_multiplied_without_bound() {
+    let gltf = Gltf::quad().indices(&[0_u8; 60_000]);
+    let primitives = vec![gltf.json["meshes"][0]["primitives"][0].clone(); 2000];
+    refuse(gltf.set("meshes.0.primitives", primitives), &["meshes[0].primitives[", "limit"]);
 }
 
 #[test]
