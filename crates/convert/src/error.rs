@@ -1,0 +1,67 @@
+//! Why a conversion failed.
+
+use std::fmt::{self, Display};
+use std::io;
+
+use lysa_assets_format::write::WriteError;
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a conversion failed. The caller knows the names of the input and output, and should add them.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An option is out of range.
+    #[error("{0}")]
+    Options(&'static str),
+    /// The model or one of its side files could not be read.
+    #[error(transparent)]
+    Import(#[from] lysa_gltf_import::Error),
+    /// The model would grow past a limit, or cannot be stored.
+    #[error("{json_path}: {cause}")]
+    #[non_exhaustive]
+    Unconvertible {
+        /// The part of the model that is at fault, such as `animations[2]`.
+        json_path: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The images that could not be decoded.
+    #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n  "))]
+    Images(Vec<ImageFault>),
+    /// Writing the output failed.
+    #[error(transparent)]
+    Write(io::Error),
+}
+
+/// An image that could not be decoded.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct ImageFault {
+    /// Where the model has it, such as `images[2]`.
+    pub json_path: String,
+    /// Its path if it is a side file, else its name, which may be empty.
+    pub name: String,
+    /// What is wrong with it.
+    pub cause: Box<dyn std::error::Error + Send + Sync>,
+}
+
+impl Display for ImageFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.name.as_str() {
+            "" => write!(f, "{}: {}", self.json_path, self.cause),
+            name => write!(f, "{}: \"{name}\": {}", self.json_path, self.cause),
+        }
+    }
+}
+
+pub(crate) fn unconvertible(json_path: impl Display, cause: impl Display) -> Error {
+    Error::Unconvertible { json_path: json_path.to_string(), cause: cause.to_string() }
+}
+
+pub(crate) fn write_failure(error: WriteError) -> Error {
+    match error {
+        WriteError::Io(error) => Error::Write(error),
+        other => unconvertible("scene", other),
+    }
+}

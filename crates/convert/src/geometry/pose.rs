@@ -1,0 +1,75 @@
+//! Bakes morph weights and a skin into vertices, giving what a viewer shows before any clip plays.
+
+use glam::{DMat3, DMat4};
+use lysa_gltf_import::{Primitive, Skin};
+
+use super::precise;
+use crate::tree;
+
+pub(crate) struct Pose<'a> {
+    /// The morph targets that have a weight.
+    pub weights: Vec<(usize, f32)>,
+    /// The skin, and the transform from the scene's space to that of the mesh's node.
+    pub skin: Option<(&'a Skin, DMat4)>,
+}
+
+impl Pose<'_> {
+    pub fn apply(&self, primitive: &mut Primitive) {
+        for &(target, weight) in &self.weights {
+            if let Some(target) = primitive.targets.get(target) {
+                add(&mut primitive.positions, &target.positions, weight);
+                add(&mut primitive.normals, &target.normals, weight);
+                add(&mut primitive.tangents, &target.tangents, weight);
+            }
+        }
+        if let Some((skin, to_node)) = self.skin {
+            bend(primitive, skin, to_node);
+        }
+    }
+}
+
+fn add<const N: usize>(values: &mut [[f32; N]], deltas: &[[f32; 3]], weight: f32) {
+    for (value, delta) in values.iter_mut().zip(deltas) {
+        value.iter_mut().zip(delta).for_each(|(value, delta)| *value += weight * delta);
+    }
+}
+
+fn bend(primitive: &mut Primitive, skin: &Skin, to_node: DMat4) {
+    let used = primitive.influences.iter().flat_map(|set| set.joints.as_flattened());
+    let joints = skin.joints.iter().take(used.max().map_or(0, |&last| usize::from(last) + 1));
+    let joints: Vec<DMat4> = joints
+        .map(|joint| tree::precise(&joint.world) * tree::precise(&joint.inverse_bind))
+        .collect();
+
+    for vertex in 0..primitive.positions.len() {
+        let influences = (primitive.influences.iter())
+            .flat_map(|set| set.joints[vertex].into_iter().zip(set.weights[vertex]))
+            .filter(|&(_, weight)| weight != 0.0);
+        let weighted =
+            influences.map(|(joint, weight)| joints[usize::from(joint)] * f64::from(weight));
+        // A vertex that no joint holds stays where it is.
+        if let Some(to_scene) = weighted.reduce(|sum, matrix| sum + matrix) {
+            move_vertex(primitive, vertex, to_scene, to_node);
+        }
+    }
+}
+
+fn move_vertex(primitive: &mut Primitive, vertex: usize, to_scene: DMat4, to_node: DMat4) {
+    let position = &mut primitive.positions[vertex];
+    let in_scene = (to_scene * precise(*position).extend(1.0)).truncate();
+    *position = (to_node * in_scene.extend(1.0)).truncate().as_vec3().into();
+
+    let linear = DMat3::from_mat4(to_node) * DMat3::from_mat4(to_scene);
+    let handedness = linear.determinant().signum();
+    if let Some(normal) = primitive.normals.get_mut(vertex) {
+        // The cofactors are the inverse transpose times the determinant, and exist even if that is 0.
+        let DMat3 { x_axis: x, y_axis: y, z_axis: z } = linear;
+        let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        *normal = (cofactors * precise(*normal) * handedness).normalize_or_zero().as_vec3().into();
+    }
+    if let Some(tangent) = primitive.tangents.get_mut(vertex) {
+        let [x, y, z, w] = *tangent;
+        let direction = (linear * precise([x, y, z])).normalize_or_zero().as_vec3();
+        *tangent = [direction.x, direction.y, direction.z, w * handedness as f32];
+    }
+}

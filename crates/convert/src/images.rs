@@ -1,0 +1,117 @@
+//! The output's images: what the materials ask for, put to the texture pipeline.
+
+use std::borrow::Cow;
+use std::io::{Seek, Write};
+
+use lysa_assets_format::write::{self, Writer};
+use lysa_gltf_import::Image;
+
+use crate::error::{Result, write_failure};
+use crate::loss::{Losses, label};
+use crate::materials::Request;
+use crate::texture::{self, EncodeError, Plan, Settings, SourceFault};
+use crate::{Error, Hooks, ImageFault, ImageReport, LossKind, Options, Role, names};
+
+pub(crate) struct Images {
+    sources: Vec<Image>,
+    plan: Plan,
+    names: Vec<String>,
+    roles: Vec<Role>,
+}
+
+impl Images {
+    pub fn plan(
+        sources: Vec<Image>,
+        requests: &[Request],
+        &Options { color_format, quality, max_size, .. }: &Options,
+        losses: &mut Losses,
+    ) -> Result<Self> {
+        let recipes: Vec<_> = requests.iter().map(|request| request.recipe).collect();
+        let settings = Settings { color_format, quality, max_size };
+        let plan = Plan::new(&recipes, &|source| fetch(&sources[source]), settings)
+            .map_err(|faults| failure(&sources, faults))?;
+
+        for image in plan.images.iter().filter(|image| !image.capped) {
+            let (source, (width, height)) = (&sources[image.source], image.source_size);
+            if (width, height) != (image.width, image.height) {
+                let name = label(name_of(source), "images", source.source_index);
+                let item = format!("{name} ({width}x{height} to {}x{})", image.width, image.height);
+                losses.add(LossKind::Resampled, item);
+            }
+        }
+        let names = plan.images.iter().map(|image| name_of(&sources[image.source]));
+        let names = names::shorten("image", names, losses);
+        let roles = plan.images.iter().map(|image| requests[image.first_recipe].role).collect();
+        Ok(Self { sources, plan, names, roles })
+    }
+
+    pub fn image_of_request(&self) -> &[usize] {
+        &self.plan.image_of_recipe
+    }
+
+    pub fn records(&self) -> Vec<write::Image<'_>> {
+        let records = self.plan.images.iter().zip(&self.names).map(|(image, name)| write::Image {
+            name,
+            width: image.width,
+            height: image.height,
+            level_count: image.mip_levels,
+        });
+        records.collect()
+    }
+
+    pub fn write<W: Write + Seek + Send>(
+        &self,
+        writer: &mut Writer<W>,
+        Hooks { progress, cache, compare }: Hooks<'_>,
+    ) -> Result<Vec<ImageReport>> {
+        let outcome = self.plan.encode(
+            &|source| fetch(&self.sources[source]),
+            texture::Hooks { progress, cache, compare },
+            &mut |format, levels| writer.write_image(format, levels),
+        );
+        let stats = outcome.map_err(|error| match error {
+            EncodeError::Source(fault) => failure(&self.sources, vec![fault]),
+            EncodeError::Write(error) => write_failure(error),
+        })?;
+        let reports = stats.into_iter().enumerate().map(|(index, stats)| {
+            let image = &self.plan.images[index];
+            let source = &self.sources[image.source];
+            ImageReport {
+                name: self.names[index].clone(),
+                source_path: source.path.clone(),
+                source_bytes: source.data.len(),
+                source_size: image.source_size,
+                role: self.roles[index],
+                format: image.format,
+                size: (image.width, image.height),
+                mip_levels: image.mip_levels,
+                bytes: stats.bytes,
+                time: stats.time,
+                cached: stats.cached,
+                capped: image.capped,
+                promoted: image.promoted,
+                comparison: stats.comparison,
+            }
+        });
+        Ok(reports.collect())
+    }
+}
+
+fn fetch(image: &Image) -> Result<Cow<'static, [u8]>, Box<dyn std::error::Error + Send + Sync>> {
+    Ok(Vec::from(image.data.read()?).into())
+}
+
+/// Its own name, else that of its file.
+fn name_of(image: &Image) -> &str {
+    let file_name = image.path.as_deref().and_then(|path| path.rsplit('/').next());
+    file_name.filter(|_| image.name.is_empty()).unwrap_or(&image.name)
+}
+
+fn failure(sources: &[Image], faults: Vec<SourceFault>) -> Error {
+    let faults = faults.into_iter().map(|SourceFault { source, cause }| {
+        let Image { name, path, source_index, .. } = &sources[source];
+        let name = path.as_ref().unwrap_or(name).clone();
+        ImageFault { json_path: format!("images[{source_index}]"), name, cause }
+    });
+    Error::Images(faults.collect())
+}

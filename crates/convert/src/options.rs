@@ -1,0 +1,88 @@
+//! What a caller can choose.
+
+use std::fmt;
+
+use bcn_encode::{Format, Quality};
+use lysa_assets_format::RowPitch;
+
+use crate::{Error, TextureCache};
+
+/// Everything but the input that decides the output's bytes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Options {
+    /// For albedo and emissive images: BC1, BC2, BC3 or, by default, BC7. Other maps are always BC7.
+    pub color_format: Format,
+    /// How hard the encoder tries.
+    pub quality: Quality,
+    /// Images with a longer side are scaled down to it. It must be at least 4.
+    pub max_size: Option<u32>,
+    /// The back end that Lysa will run on.
+    pub backend: Backend,
+    /// The scene to convert, by name or index, instead of the default one.
+    pub scene: Option<String>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            color_format: Format::Bc7,
+            quality: Quality::default(),
+            max_size: None,
+            backend: Backend::default(),
+            scene: None,
+        }
+    }
+}
+
+impl Options {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        use Format::{Bc1, Bc2, Bc3, Bc7};
+
+        if !matches!(self.color_format, Bc1 | Bc2 | Bc3 | Bc7) {
+            return Err(Error::Options("the colour format must be BC1, BC2, BC3 or BC7"));
+        }
+        if self.max_size.is_some_and(|side| side < 4) {
+            return Err(Error::Options("the maximum size must be at least 4"));
+        }
+        Ok(())
+    }
+}
+
+/// Lysa's graphics back ends, which want BC1 rows padded differently.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// Lysa's default.
+    #[default]
+    Vulkan,
+    /// Direct3D 12.
+    D3d12,
+}
+
+impl Backend {
+    pub(crate) fn row_pitch(self) -> RowPitch {
+        match self {
+            Self::Vulkan => RowPitch::Vulkan,
+            Self::D3d12 => RowPitch::D3d12,
+        }
+    }
+}
+
+/// Ways to watch and shorten the encoding of textures. None changes the output.
+#[derive(Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct Hooks<'a> {
+    /// Told the work done so far and its total, from any thread.
+    pub progress: Option<&'a (dyn Fn(u64, u64) + Sync)>,
+    /// Keeps finished textures between conversions.
+    pub cache: Option<&'a dyn TextureCache>,
+    /// Whether to decode each texture again, for [`ImageReport::comparison`](crate::ImageReport).
+    pub compare: bool,
+}
+
+impl fmt::Debug for Hooks<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Hooks").field("compare", &self.compare).finish_non_exhaustive()
+    }
+}

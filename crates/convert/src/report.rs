@@ -1,0 +1,165 @@
+//! What a conversion made.
+
+use std::fmt;
+use std::time::Duration;
+
+use lysa_assets_format::{ImageFormat, write};
+
+use crate::{Comparison, Loss};
+
+/// What a conversion made, and what it could not keep.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// What could not be kept, by kind.
+    pub losses: Vec<Loss>,
+    /// The output's images, in order.
+    pub images: Vec<ImageReport>,
+    /// How many things the output holds.
+    pub counts: Counts,
+    /// Where its bytes went.
+    pub bytes: Sizes,
+}
+
+/// One image of the output.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ImageReport {
+    /// Its name in the output.
+    pub name: String,
+    /// The side file that it came from, relative to the model, unless it was embedded.
+    pub source_path: Option<String>,
+    /// The length of its encoded source.
+    pub source_bytes: u64,
+    /// The width and height of its source.
+    pub source_size: (u32, u32),
+    /// What the first material to use it uses it for.
+    pub role: Role,
+    /// Its format.
+    pub format: ImageFormat,
+    /// Its width and height.
+    pub size: (u32, u32),
+    /// How many mip levels it has.
+    pub mip_levels: u32,
+    /// Its length in the output, padding included.
+    pub bytes: u64,
+    /// How long it took to make.
+    pub time: Duration,
+    /// Whether it came from the cache.
+    pub cached: bool,
+    /// Whether the maximum size made it smaller.
+    pub capped: bool,
+    /// Whether it is BC3 although BC1 was asked for, because its alpha matters.
+    pub promoted: bool,
+    /// What compression did to it, if [`Hooks::compare`](crate::Hooks::compare) was set.
+    pub comparison: Option<Comparison>,
+}
+
+/// What a material uses an image for. It displays in lower case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Role {
+    /// The base colour.
+    Albedo,
+    /// Metallic in blue and roughness in green.
+    MetallicRoughness,
+    /// The emitted colour.
+    Emissive,
+    /// Tangent-space normals.
+    Normal,
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Albedo => "albedo",
+            Self::MetallicRoughness => "metallic-roughness",
+            Self::Emissive => "emissive",
+            Self::Normal => "normal",
+        })
+    }
+}
+
+/// How many things the output holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Nodes, GPU instances included.
+    pub nodes: usize,
+    /// Meshes.
+    pub meshes: usize,
+    /// Triangles, counting a shared mesh once.
+    pub triangles: usize,
+    /// Vertices, counting a shared mesh once.
+    pub vertices: usize,
+    /// Materials.
+    pub materials: usize,
+    /// Pairs of an image and a sampler.
+    pub textures: usize,
+    /// Clips.
+    pub clips: usize,
+    /// Keys, in all tracks.
+    pub keys: usize,
+}
+
+/// The output's bytes by kind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sizes {
+    /// The records that describe everything else.
+    pub headers: u64,
+    /// Indices and vertices.
+    pub geometry: u64,
+    /// Keys and their times.
+    pub animation: u64,
+    /// Texels, with their padding.
+    pub images: u64,
+    /// The whole file.
+    pub total: u64,
+}
+
+impl Counts {
+    pub(crate) fn of(scene: &write::Scene<'_>) -> Self {
+        Self {
+            nodes: scene.nodes.len(),
+            meshes: scene.meshes.len(),
+            triangles: surfaces(scene).map(|surface| surface.indices.len() / 3).sum(),
+            vertices: surfaces(scene).map(|surface| surface.positions.len()).sum(),
+            materials: scene.materials.len(),
+            textures: scene.textures.len(),
+            clips: scene.clips.len(),
+            keys: tracks(scene).map(|track| track.keys.len()).sum(),
+        }
+    }
+}
+
+impl Sizes {
+    /// The kinds that are known before the file is written.
+    pub(crate) fn of(scene: &write::Scene<'_>) -> Self {
+        const VECTOR: usize = size_of::<lysa_assets_format::raw::Vector>();
+        let geometry = surfaces(scene).map(|surface| {
+            size_of_val(surface.indices)
+                + surface.positions.len() * (3 + surface.uv_sets.len()) * VECTOR
+        });
+        let animation =
+            tracks(scene).map(|track| size_of_val(track.times) + track.keys.len() * VECTOR);
+        Self {
+            geometry: geometry.map(|bytes| bytes as u64).sum(),
+            animation: animation.map(|bytes| bytes as u64).sum(),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn completed(self, images: u64, total: u64) -> Self {
+        let headers = total.saturating_sub(self.geometry + self.animation + images);
+        Self { headers, images, total, ..self }
+    }
+}
+
+fn surfaces<'a>(scene: &'a write::Scene<'_>) -> impl Iterator<Item = &'a write::Surface<'a>> {
+    scene.meshes.iter().flat_map(|mesh| &mesh.surfaces)
+}
+
+fn tracks<'a>(scene: &'a write::Scene<'_>) -> impl Iterator<Item = &'a write::Track<'a>> {
+    scene.clips.iter().flat_map(|clip| &clip.tracks)
+}
