@@ -1,0 +1,128 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Parser, ValueEnum, value_parser};
+use lysa_convert::{LossKind, Options};
+
+const EXAMPLES: &str = "\
+Examples:
+  gltf2lysa ship.glb res/models/ship.assets
+  gltf2lysa -f bc1 --max-size 1024 --strict --allow cameras,lights ship.gltf ship.assets
+
+The exit status is 0 on success, 1 on failure and 2 for wrong usage. After a failure, an
+earlier OUTPUT is still whole.";
+
+/// Converts a glTF scene to Lysa's .assets format, and says what it could not keep
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, args_override_self = true)]
+pub struct Arguments {
+    /// The .glb or .gltf file to read
+    #[arg(required_unless_present = "completions")]
+    pub input: Option<PathBuf>,
+    /// The .assets file to write
+    #[arg(required_unless_present = "completions")]
+    pub output: Option<PathBuf>,
+
+    /// List each image, the bytes by kind, and every loss in full
+    #[arg(short, long)]
+    pub verbose: bool,
+    /// The number of threads, or 0 for one a core; the output is the same
+    #[arg(short, long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u16).range(..=1024))]
+    pub threads: u16,
+    /// The format of albedo and emissive images; other maps are always BC7
+    #[arg(short, long, value_enum, ignore_case = true, default_value_t = Format::Bc7)]
+    format: Format,
+    /// How hard the texture encoder tries
+    #[arg(short, long, value_enum, ignore_case = true, default_value_t = Quality::Balanced)]
+    quality: Quality,
+    /// Scale down any image with a side longer than N pixels
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(4..))]
+    max_size: Option<u32>,
+    /// The back end that Lysa will run on, which matters for BC1
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Backend::Vulkan)]
+    backend: Backend,
+    /// Convert this scene, by name or index, instead of the default one
+    #[arg(long, value_name = "NAME")]
+    scene: Option<String>,
+    /// Accept side files anywhere under DIR, besides those under the input's folder
+    #[arg(long, value_name = "DIR")]
+    pub root: Option<PathBuf>,
+
+    /// Fail if anything would be lost that --allow has not accepted
+    #[arg(long)]
+    pub strict: bool,
+    /// Accept a kind of loss without a warning; repeat it, or list kinds with commas
+    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = loss_kinds())]
+    pub allow: Vec<LossKind>,
+    /// Write the losses, images and sizes to FILE as JSON
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
+    /// List every file that was read in FILE, in Make syntax
+    #[arg(long, value_name = "FILE")]
+    pub depfile: Option<PathBuf>,
+    /// Print a completion script for SHELL
+    #[arg(long, value_name = "SHELL", exclusive = true)]
+    pub completions: Option<clap_complete::Shell>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// Half the size, with visible banding; an image whose alpha matters becomes BC3
+    Bc1,
+    /// BC1's colour with 4-bit alpha
+    Bc2,
+    /// BC1's colour with smooth alpha
+    Bc3,
+    /// The best picture
+    Bc7,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Quality {
+    Fastest,
+    Fast,
+    Balanced,
+    High,
+    Best,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Backend {
+    Vulkan,
+    D3d12,
+}
+
+fn loss_kinds() -> impl TypedValueParser<Value = LossKind> {
+    let kinds =
+        LossKind::ALL.iter().map(|kind| PossibleValue::new(kind.name()).help(kind.meaning()));
+    PossibleValuesParser::new(kinds)
+        .try_map(|name| LossKind::from_name(&name).ok_or("no such kind"))
+}
+
+impl Arguments {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.color_format = match self.format {
+            Format::Bc1 => lysa_convert::Format::Bc1,
+            Format::Bc2 => lysa_convert::Format::Bc2,
+            Format::Bc3 => lysa_convert::Format::Bc3,
+            Format::Bc7 => lysa_convert::Format::Bc7,
+        };
+        options.quality = match self.quality {
+            Quality::Fastest => lysa_convert::Quality::Fastest,
+            Quality::Fast => lysa_convert::Quality::Fast,
+            Quality::Balanced => lysa_convert::Quality::Balanced,
+            Quality::High => lysa_convert::Quality::High,
+            Quality::Best => lysa_convert::Quality::Best,
+        };
+        options.backend = match self.backend {
+            Backend::Vulkan => lysa_convert::Backend::Vulkan,
+            Backend::D3d12 => lysa_convert::Backend::D3d12,
+        };
+        options.max_size = self.max_size;
+        options.scene.clone_from(&self.scene);
+        options
+    }
+}

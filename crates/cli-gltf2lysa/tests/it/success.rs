@@ -1,0 +1,88 @@
+use lysa_gltf_test_kit::{Gltf, fixture, json};
+
+use crate::{Folder, textured, translucent_png};
+
+#[test]
+fn the_blender_add_ons_command_lists_images_and_bytes() {
+    let model = std::fs::read(fixture("demo/res/models/courtyard.glb")).unwrap();
+    let folder = Folder::with(&[("yard.glb", &model)]);
+    let run = folder
+        .run("-v -t 0 -f bc3 yard.glb yard.assets")
+        .expect(0, &["warning[skins]", "Tentacule"]);
+    let sign = run.stdout.lines().find(|line| line.contains("enseigne")).unwrap();
+    assert!(
+        ["albedo", "BC3 sRGB", "252x132", " ms"].iter().all(|part| sign.contains(part)),
+        "{sign}"
+    );
+    assert!(
+        ["geometry", "animation", "Wrote yard.assets"].iter().all(|part| run.stdout.contains(part))
+    );
+
+    folder.run("-t 1 -f BC3 yard.glb one.assets").expect(0, &["more (-v lists all)"]);
+    assert!(folder.read("one.assets") == folder.read("yard.assets"));
+}
+
+#[test]
+fn a_clean_conversion_is_silent() {
+    let folder = Folder::with(&[("QUAD.GLB", &Gltf::quad().glb())]);
+    let run = folder.run("--strict QUAD.GLB quad.assets").expect(0, &[]);
+    assert_eq!(run.stdout + &run.stderr, "");
+    assert!(folder.read("quad.assets").starts_with(b"ASSETS"));
+    assert_eq!(folder.file_count(), 2);
+}
+
+#[test]
+fn strict_passes_once_every_loss_is_allowed() {
+    let lossy =
+        Gltf::quad().set("nodes.1", json!({ "name": "Eye\u{1b}[2J", "camera": 0, "extras": 1 }));
+    let folder = Folder::with(&[("a.glb", &lossy.glb())]);
+    let command = "a.glb a.assets --strict --report a.json --allow extras";
+    folder.run(command).expect(1, &["error[cameras]", "Eye\\u{1b}[2J", "with --allow cameras\n"]);
+    let report = folder.json("a.json");
+    assert_eq!(
+        (&report["written"], &report["losses"][0]["items"]),
+        (&json!(false), &json!(["Eye\u{1b}[2J"]))
+    );
+    assert_eq!(folder.file_count(), 2);
+
+    assert_eq!(folder.run(&format!("{command},cameras")).expect(0, &[]).stderr, "");
+    assert_eq!(folder.json("a.json")["bytes"]["total"], folder.read("a.assets").len());
+}
+
+#[test]
+fn options_reach_the_output_and_their_effects_are_noted() {
+    let gltf = textured("../veil.png").set("scenes", json!([{}, { "name": "Two", "nodes": [0] }]));
+    let folder = Folder::with(&[("art/a.glb", &gltf.glb()), ("veil.png", &translucent_png())]);
+    let command =
+        "art/a.glb a.assets --scene Two -f bc1 -q fastest --max-size 8 --strict --report a.json";
+    folder.run(command).expect(1, &["\"../veil.png\" (material Veil)", "--root"]);
+    folder.run(&format!("{command} --root .")).expect(0, &["note: BC3", "--max-size: veil.png"]);
+    let image = &folder.json("a.json")["images"][0];
+    assert_eq!(
+        (&image["format"], &image["width"], &image["source"]["width"]),
+        (&json!("BC3 sRGB"), &json!(8), &json!(16))
+    );
+}
+
+#[test]
+fn the_depfile_lists_what_was_read_as_plain_names() {
+    let name = "a b#$(c).png";
+    let folder = Folder::with(&[
+        ("art/a.glb", &textured(name).set("images.1.uri", "unused.png").glb()),
+        (&format!("art/{name}"), &translucent_png()),
+        ("b.glb", &textured("x;y.png").glb()),
+        ("x;y.png", &translucent_png()),
+    ]);
+    folder.run("art/a.glb a.assets --depfile a.d").expect(0, &[]);
+    let rule = String::from_utf8(folder.read("a.d")).unwrap();
+    assert_eq!(rule, "a.assets: \\\n  art/a.glb \\\n  art/a\\ b\\#$$(c).png\n");
+    folder.run("b.glb b.assets --depfile b.d").expect(1, &["x;y.png", "rename it"]);
+}
+
+#[test]
+fn it_describes_itself() {
+    let folder = Folder::with(&[]);
+    assert!(folder.run("--help").expect(0, &[]).stdout.contains("morph-targets"));
+    assert!(folder.run("--version").expect(0, &[]).stdout.contains(env!("CARGO_PKG_VERSION")));
+    assert!(folder.run("--completions bash").expect(0, &[]).stdout.contains("--depfile"));
+}
