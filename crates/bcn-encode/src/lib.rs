@@ -1,4 +1,32 @@
-//! Pixels to BCn blocks.
+//! Pixels to mips, BCn blocks and KTX2 or DDS files, and back.
+//!
+//! Images are RGBA8 with straight alpha, top row first. Every result is the same on every CPU and
+//! for any number of threads.
+//!
+//! | Step | Start at | Feature |
+//! |---|---|---|
+//! | Mips and resizing | [`MipChain`], [`Filter`] | always there |
+//! | Encoding | `Encoder`, `encode_into` | `encode` (default); `threads` adds rayon |
+//! | Decoding | `Decoder`, `decode_into` | `decode` (default) |
+//! | KTX2 and DDS | `Texture` | `containers` (default); `zstd` reads supercompressed KTX2 |
+//! | Measuring the error | [`psnr`] | always there |
+//!
+//! ```
+//! use bcn_encode::{Alpha, ColorSpace, Content, Encoder, Filter, Format, MipChain, Quality, Texture};
+//!
+//! let rgba = [200, 100, 50, 255].repeat(64 * 64);
+//! let mut chain = MipChain::new();
+//! let encoder = Encoder::new(Format::Bc7, Quality::Balanced);
+//! let mut levels = Vec::new();
+//! for level in chain.build(Filter::new(Content::Color, Alpha::Blend), &rgba, 64, 64)? {
+//!     levels.push(encoder.encode(level.rgba, level.width, level.height)?);
+//! }
+//! let mut file = Vec::new();
+//! Texture::new(Format::Bc7, ColorSpace::Srgb, 64, 64, levels)?.write_ktx2(&mut file)?;
+//!
+//! assert_eq!(Texture::parse(&file)?.decode_level(6)?, [200, 100, 50, 255]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 #[cfg(feature = "containers")]
 mod container;

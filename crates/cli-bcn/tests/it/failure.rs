@@ -1,0 +1,59 @@
+use std::fs;
+
+use image::DynamicImage;
+
+use crate::{Scratch, gradient};
+
+#[test]
+fn bad_input_is_named_and_leaves_the_old_output_whole() {
+    let scratch = Scratch::with(&gradient(32, 32));
+    DynamicImage::from(gradient(32, 32)).into_rgb8().save(scratch.0.path().join("a.jpg")).unwrap();
+    scratch.succeed("encode in.png -o out.ktx2");
+    scratch.write("out.png", b"old");
+    let (jpeg, texture) = (scratch.read("a.jpg"), scratch.read("out.ktx2"));
+    scratch.write("cut.jpg", &jpeg[..jpeg.len() - 30]);
+    scratch.write("cut.ktx2", &texture[..texture.len() - 1]);
+    scratch.write("lfs.png", b"version https://git-lfs.github.com/spec/v1\n");
+    let file_count = || fs::read_dir(&scratch.0).unwrap().count();
+    let files_before = file_count();
+
+    for (arguments, file, cause) in [
+        ("encode absent.png -o out.ktx2", "absent.png", "cannot read"),
+        ("encode cut.jpg -o out.ktx2", "cut.jpg", "cut off"),
+        ("encode lfs.png -o out.ktx2", "lfs.png", "git lfs pull"),
+        ("encode in.png -o absent/out.ktx2", "absent/out.ktx2", "does not exist"),
+        ("decode cut.ktx2 -o out.png", "cut.ktx2", "cut off"),
+        ("decode in.png -o out.png", "in.png", "neither a KTX2 nor a DDS"),
+        ("decode out.ktx2 -o out.png --level 6", "out.ktx2", "no mip level 6"),
+    ] {
+        let outcome = scratch.run(arguments);
+        assert_eq!((outcome.status, &*outcome.stdout), (Some(1), ""), "{arguments}");
+        assert!(
+            outcome.stderr.contains(file) && outcome.stderr.contains(cause),
+            "{}",
+            outcome.stderr
+        );
+    }
+    assert_eq!((scratch.read("out.ktx2"), scratch.read("out.png")), (texture, b"old".to_vec()));
+    assert_eq!(file_count(), files_before);
+}
+
+#[test]
+fn wrong_usage_exits_2_with_the_fix() {
+    let scratch = Scratch::with(&gradient(4, 4));
+    for (arguments, fix) in [
+        ("", "Usage"),
+        ("encode in.png -o out.png", ".ktx2 or .dds"),
+        ("encode in.png -o out.dds -f bc6", "bc7"),
+        ("encode in.png -o out.dds -f bc5 -m color", "--mode linear"),
+        ("encode in.png -o out.dds --cutoff 0.3", "--mode cutout"),
+        ("encode in.png -o out.dds -m cutout --cutoff 128", "from 0 to 1"),
+        ("encode in.png -o out.dds --weights 1,0,1,1", "four positive numbers"),
+        ("decode out.dds -o out.jpg", ".png"),
+    ] {
+        let outcome = scratch.run(arguments);
+        assert_eq!(outcome.status, Some(2), "{arguments}");
+        assert!(outcome.stderr.contains(fix), "{}", outcome.stderr);
+    }
+    assert_eq!(fs::read_dir(&scratch.0).unwrap().count(), 1);
+}
