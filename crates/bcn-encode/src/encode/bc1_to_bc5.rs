@@ -20,7 +20,11 @@ pub(super) fn encode<S: Isa>(simd: S, settings: &Settings, tile: &Tile, blocks: 
         let weights = each!(|c| Real::splat(simd, settings.weights[c]));
         for first in (0..tile.len()).step_by(lane_count::<S>()) {
             match format {
-                Format::Bc4 | Format::Bc5 => tile.load::<S, 2>(simd, first, leading(&mut pixels)),
+                Format::Bc4 => tile.load::<S, 1>(simd, first, leading(&mut pixels)),
+                Format::Bc5 => tile.load::<S, 2>(simd, first, leading(&mut pixels)),
+                Format::Bc1 if settings.punch_through.is_none() => {
+                    tile.load::<S, 3>(simd, first, leading(&mut pixels))
+                }
                 _ => tile.load(simd, first, &mut pixels),
             }
             let [rgb @ .., alpha] = &pixels;

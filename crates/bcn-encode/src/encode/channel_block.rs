@@ -7,14 +7,8 @@ use super::line::{Arithmetic, Depth, Grid, Lines, Parity, Problem};
 use super::subsets::Subsets;
 use super::tile::Channel;
 
-const EIGHT_VALUES: Grid = Grid {
-    bits: [8; 4],
-    parity: Parity::Free,
-    last_index: 7,
-    arithmetic: Arithmetic::Exact,
-    least_spacing: 0.15,
-};
-const SIX_VALUES: Grid = Grid { last_index: 5, ..EIGHT_VALUES };
+const EIGHT_VALUES: Grid = Grid::new([8; 4], Parity::Free, 7, Arithmetic::Exact);
+const SIX_VALUES: Grid = Grid::new([8; 4], Parity::Free, 5, Arithmetic::Exact);
 
 #[derive(Clone, Copy)]
 pub(super) struct ChannelEffort {

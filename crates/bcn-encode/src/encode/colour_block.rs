@@ -7,14 +7,8 @@ use super::line::{Arithmetic, Depth, Grid, Lines, Parity, Problem};
 use super::subsets::Subsets;
 use super::tile::Channel;
 
-const FOUR_COLOURS: Grid = Grid {
-    bits: [5, 6, 5, 0],
-    parity: Parity::Free,
-    last_index: 3,
-    arithmetic: Arithmetic::Exact,
-    least_spacing: 3.0,
-};
-const THREE_COLOURS: Grid = Grid { last_index: 2, ..FOUR_COLOURS };
+const FOUR_COLOURS: Grid = Grid::new([5, 6, 5, 8], Parity::Free, 3, Arithmetic::Exact).spaced(3.0);
+const THREE_COLOURS: Grid = Grid::new([5, 6, 5, 8], Parity::Free, 2, Arithmetic::Exact).spaced(3.0);
 
 /// The low bit of each of eight 2-bit indices.
 const LOW_BITS: i16 = 0x5555;

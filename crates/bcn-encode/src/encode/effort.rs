@@ -1,6 +1,6 @@
 //! What each quality spends its time on.
 
-use super::bc7::{Bc7Effort, Cost, Plan, Round, ShapeSearch};
+use super::bc7::{Bc7Effort, Plan, Round, Thresholds};
 use super::channel_block::ChannelEffort;
 use super::colour_block::ColourEffort;
 use super::line::{Depth, Inset};
@@ -19,108 +19,128 @@ impl Effort {
     }
 }
 
-const STARTS: [Inset; 9] = [
-    [0.0, 0.0],
-    [-0.3, -0.3],
-    [0.6, 0.0],
-    [0.0, 0.6],
-    [-0.4, 0.2],
-    [0.2, -0.4],
-    [0.7, 0.7],
-    [1.0, -0.2],
-    [-0.2, 1.0],
+// Each list of first guesses was grown by adding the one that most raised the mean PSNR of a mix of
+// albedo, normal, packed and photographic textures.
+
+#[rustfmt::skip]
+const COLOUR_STARTS: [Inset; 12] = [
+    [-0.25, -0.25], [-0.5, 0.6], [0.65, 0.0], [-0.05, -0.35], [-1.1, -0.35], [1.35, 1.35],
+    [-0.25, 0.05], [0.2, -1.15], [0.6, -0.5], [0.0, 0.65], [0.55, 0.55], [0.1, 0.1],
 ];
-const fn depth(starts: usize, refits: usize) -> Depth {
-    Depth::new(STARTS.split_at(starts).0, refits)
-}
-const fn cost(spacing: f32, channel_spacing: f32, rounding: f32) -> Cost {
-    Cost { spacing, channel_spacing, rounding }
-}
-const COSTS: [Cost; 9] = [
-    cost(0.004, 0.0, 10.0),
-    cost(0.055, 0.055, 6.0),
-    cost(0.055, 0.013, 95.0),
-    cost(0.013, 0.055, 95.0),
-    cost(0.011, 0.0, 14.0),
-    cost(0.045, 0.0, 6.0),
-    cost(0.045, 0.0, 80.0),
-    cost(0.008, 0.0, 150.0),
-    cost(0.035, 0.0, 150.0),
+#[rustfmt::skip]
+const CHANNEL_STARTS: [Inset; 16] = [
+    [-0.1, -0.1], [0.6, -0.45], [-0.05, -0.35], [-0.65, -0.3], [-0.2, 0.7], [1.75, 0.0],
+    [-0.35, 0.05], [0.15, -0.25], [1.25, -0.25], [0.3, -0.35], [0.0, 1.75], [0.0, 0.0],
+    [1.0, 1.0], [-0.25, 1.2], [0.3, 0.3], [-0.35, -0.7],
 ];
-const fn plans(opaque: Plan, translucent_tries: [usize; 9]) -> Bc7Effort {
-    Bc7Effort { opaque, translucent: Plan { tries: translucent_tries, ..opaque } }
+#[rustfmt::skip]
+const BC7_STARTS: [Inset; 16] = [
+    [-0.2, -0.2], [0.6, -0.45], [-0.3, 0.7], [-0.05, -0.35], [0.7, 0.7], [-0.45, 1.9],
+    [1.95, 0.15], [-0.35, 0.1], [-0.65, -0.4], [1.35, 1.35], [0.15, 0.1], [1.25, -0.25],
+    [0.0, 1.1], [0.2, -1.1], [3.0, 0.0], [0.0, 3.0],
+];
+
+const fn colour(starts: usize) -> Depth {
+    Depth::new(COLOUR_STARTS.split_at(starts).0)
 }
-const BASE: Plan = Plan {
-    tries: [1, 1, 1, 1, 0, 0, 0, 0, 0],
-    costs: COSTS,
-    shapes: ShapeSearch::Likely { flattening: 0.7 },
-    subset_thresholds: [30.0, 200.0],
-    first: depth(1, 0),
-    runners_up: None,
-    finals: &[],
-};
+
+const fn channel(starts: usize) -> Depth {
+    Depth::new(CHANNEL_STARTS.split_at(starts).0)
+}
+
+const fn bc7(starts: usize) -> Depth {
+    Depth::new(BC7_STARTS.split_at(starts).0)
+}
+
+const fn round(factor: f32, depth: Depth) -> Round {
+    Round { factor, gain: 0.01, ceiling: f32::MAX, depth }
+}
+
+const NEVER: f32 = f32::MAX;
+
+// The BC7 tries are, in order, for modes 6, 5, 4 (twice), 1, 3, 7, 0 and 2.
+
 const FASTEST: Effort = Effort {
-    colour: ColourEffort { four_colours: depth(1, 0), three_colours: None },
-    channel: ChannelEffort { eight_values: depth(1, 0), six_values: None },
-    bc7: plans(BASE, BASE.tries),
+    colour: ColourEffort { four_colours: colour(1).keeping_guess(), three_colours: None },
+    channel: ChannelEffort { eight_values: channel(1).keeping_guess(), six_values: None },
+    bc7: Bc7Effort {
+        opaque_tries: [1, 1, 0, 0, 0, 0, 0, 0, 0],
+        translucent_tries: [1, 1, 1, 1, 0, 0, 0, 0, 0],
+        plan: Plan { first: bc7(1).keeping_guess(), ..FAST.bc7.plan },
+    },
 };
+
 const FAST: Effort = Effort {
-    bc7: plans(Plan { tries: [1, 1, 1, 1, 1, 1, 0, 0, 0], ..BASE }, [1, 1, 1, 1, 0, 0, 1, 0, 0]),
-    ..FASTEST
-};
-const BALANCED: Effort = Effort {
-    colour: ColourEffort { four_colours: depth(2, 1), three_colours: None },
-    channel: ChannelEffort { eight_values: depth(4, 0), six_values: None },
-    bc7: plans(
-        Plan {
-            tries: [1, 1, 1, 1, 1, 1, 0, 0, 0],
-            shapes: ShapeSearch::All,
-            subset_thresholds: [15.0, 200.0],
-            runners_up: Some(Round { factor: 0.9, gain: 0.0, depth: depth(1, 0) }),
-            ..BASE
+    colour: ColourEffort { four_colours: colour(1), three_colours: None },
+    channel: ChannelEffort { eight_values: channel(1), six_values: None },
+    bc7: Bc7Effort {
+        opaque_tries: [1, 1, 1, 1, 1, 1, 0, 0, 0],
+        translucent_tries: [1, 1, 1, 1, 0, 0, 1, 0, 0],
+        plan: Plan {
+            thresholds: Thresholds { likely_shape: 30.0, two_subsets: NEVER, three_subsets: NEVER },
+            first: bc7(1),
+            runners_up: None,
+            finals: &[],
         },
-        [1, 1, 1, 1, 0, 0, 1, 0, 0],
-    ),
+    },
 };
+
+const BALANCED: Effort = Effort {
+    colour: ColourEffort { four_colours: colour(3).polished(1, 1), three_colours: None },
+    channel: ChannelEffort { eight_values: channel(4), six_values: None },
+    bc7: Bc7Effort {
+        opaque_tries: [1, 1, 1, 1, 1, 1, 0, 1, 1],
+        plan: Plan {
+            thresholds: Thresholds { likely_shape: 5.0, two_subsets: 120.0, three_subsets: 600.0 },
+            first: bc7(1),
+            runners_up: Some(round(1.0, bc7(1))),
+            finals: &[Round { ceiling: 12.0, ..round(0.99, bc7(3).polished(1, 1)) }],
+        },
+        ..FAST.bc7
+    },
+};
+
 const HIGH: Effort = Effort {
     colour: ColourEffort {
-        four_colours: depth(4, 1).polished(1, 1),
-        three_colours: Some(depth(1, 0)),
+        four_colours: colour(6).refitted(1).polished(1, 1),
+        three_colours: Some(colour(1).polished(1, 1)),
     },
     channel: ChannelEffort {
-        eight_values: depth(9, 1).polished(1, 1),
-        six_values: Some(depth(2, 0)),
+        eight_values: channel(8).polished(1, 1),
+        six_values: Some(channel(2)),
     },
-    bc7: plans(
-        Plan {
-            tries: [1, 2, 1, 1, 3, 3, 0, 1, 1],
-            shapes: ShapeSearch::All,
-            subset_thresholds: [5.0, 120.0],
-            runners_up: Some(Round { factor: 0.7, gain: 0.0, depth: depth(1, 0) }),
-            finals: &[Round { factor: 0.9, gain: 0.1, depth: depth(4, 0).polished(1, 1) }],
-            ..BASE
+    bc7: Bc7Effort {
+        opaque_tries: [1, 2, 1, 1, 3, 3, 0, 1, 1],
+        translucent_tries: [1, 2, 2, 2, 0, 0, 3, 0, 0],
+        plan: Plan {
+            thresholds: Thresholds { likely_shape: 0.0, two_subsets: 0.0, three_subsets: 200.0 },
+            first: bc7(1),
+            runners_up: Some(round(0.78, bc7(1))),
+            finals: &[round(0.9, bc7(7).polished(1, 1))],
         },
-        [1, 2, 2, 2, 0, 0, 3, 0, 0],
-    ),
+    },
 };
+
 const BEST: Effort = Effort {
     colour: ColourEffort {
-        four_colours: depth(9, 2).polished(2, 2),
-        three_colours: Some(depth(9, 1).polished(1, 2)),
+        four_colours: colour(12).refitted(2).polished(2, 2),
+        three_colours: Some(colour(8).refitted(1).polished(2, 2)),
     },
     channel: ChannelEffort {
-        eight_values: depth(9, 2).polished(2, 2),
-        six_values: Some(depth(9, 1).polished(1, 2)),
+        eight_values: channel(16).refitted(2).polished(2, 2),
+        six_values: Some(channel(12).refitted(1).polished(1, 2)),
     },
-    bc7: plans(
-        Plan {
-            tries: [1, 3, 3, 3, 10, 10, 0, 4, 6],
-            shapes: ShapeSearch::All,
-            subset_thresholds: [0.0, 30.0],
-            runners_up: Some(Round { factor: 0.4, gain: 0.0, depth: depth(1, 1) }),
-            finals: &[Round { factor: 0.7, gain: 0.1, depth: depth(9, 1).polished(2, 1) }],
-            ..BASE
+    bc7: Bc7Effort {
+        opaque_tries: [1, 3, 3, 3, 10, 10, 0, 4, 6],
+        translucent_tries: [1, 4, 4, 4, 0, 0, 10, 0, 0],
+        plan: Plan {
+            thresholds: Thresholds { likely_shape: 0.0, two_subsets: 0.0, three_subsets: 30.0 },
+            first: bc7(2),
+            runners_up: Some(round(0.4, bc7(2))),
+            finals: &[
+                round(0.7, bc7(7).polished(1, 1)),
+                round(0.93, bc7(16).refitted(1).polished(2, 2)),
+            ],
         },
-        [1, 4, 4, 4, 0, 0, 10, 0, 0],
-    ),
+    },
 };

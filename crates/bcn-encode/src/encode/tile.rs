@@ -17,42 +17,62 @@ pub(super) struct Image<'a> {
     pub height: usize,
 }
 
-/// Consecutive blocks of an image, with each of their four rows in an array of its own.
-#[derive(Default)]
-pub(super) struct Tile {
-    rows: [Vec<BlockRow>; 4],
+/// Consecutive blocks of an image, with each of their four rows in a slice of its own. The slices
+/// hold whole batches.
+#[derive(Clone, Copy)]
+pub(super) struct Tile<'a> {
+    rows: [&'a [BlockRow]; 4],
     len: usize,
 }
 
-impl Tile {
-    pub fn len(&self) -> usize {
-        self.len
+/// Room for a tile that cannot be read where it lies.
+#[derive(Default)]
+pub(super) struct TileBuffer([Vec<BlockRow>; 4]);
+
+impl<'a> Image<'a> {
+    /// Whether each row of blocks is whole batches of whole blocks.
+    pub fn has_whole_batches(self) -> bool {
+        self.width.is_multiple_of(4 * MAX_LANES)
     }
 
+    /// A row of blocks, in place. The image must have whole batches.
+    pub fn row_of_blocks(self, block_y: usize) -> Tile<'a> {
+        Tile { rows: each!(|y| self.line(block_y * 4 + y).0), len: self.width / 4 }
+    }
+
+    /// A line's whole block rows and its last few pixels. Lines past the end repeat the last.
+    fn line(self, y: usize) -> (&'a [BlockRow], &'a [u8]) {
+        self.rgba[y.min(self.height - 1) * self.width * 4..][..self.width * 4].as_chunks()
+    }
+}
+
+impl TileBuffer {
     /// Copies `len` blocks, counted from block `first` in reading order. Blocks that hang over the
     /// image's edge repeat its last pixels.
-    pub fn fill(&mut self, image: Image<'_>, first: usize, len: usize) {
+    pub fn fill(&mut self, image: Image<'_>, first: usize, len: usize) -> Tile<'_> {
         let across = image.width.div_ceil(4);
-        self.len = len;
-        for (y, row) in self.rows.iter_mut().enumerate() {
+        for (y, row) in self.0.iter_mut().enumerate() {
             row.clear();
             row.reserve(len + MAX_LANES);
             while row.len() < len {
                 let (block_y, block_x) =
                     ((first + row.len()) / across, (first + row.len()) % across);
-                let line = (block_y * 4 + y).min(image.height - 1);
-                let (whole, rest) =
-                    image.rgba[line * image.width * 4..][..image.width * 4].as_chunks();
+                let (whole, rest) = image.line(block_y * 4 + y);
                 let end = across.min(block_x + len - row.len());
                 row.extend_from_slice(&whole[block_x..end.min(whole.len())]);
                 if end > whole.len() {
-                    row.push(std::array::from_fn(|i| {
-                        rest[(i / 4 * 4).min(rest.len() - 4) + i % 4]
-                    }));
+                    row.push(each!(|i| rest[(i / 4 * 4).min(rest.len() - 4) + i % 4]));
                 }
             }
             row.resize(len.next_multiple_of(MAX_LANES), [0; 16]);
         }
+        Tile { rows: each!(|y| &self.0[y][..]), len }
+    }
+}
+
+impl Tile<'_> {
+    pub fn len(&self) -> usize {
+        self.len
     }
 
     #[inline(always)]
@@ -79,9 +99,11 @@ impl Tile {
             return self.load(simd, first, into);
         }
         let mut gathered = [[[0; 16]; MAX_LANES]; 4];
-        for (from, to) in self.rows.iter().zip(&mut gathered) {
-            for (&block, to) in blocks.iter().zip(to) {
-                *to = from[usize::from(block)];
+        // Rows of one known length need one bounds check for all four.
+        let rows: [_; 4] = each!(|y| &self.rows[y][..self.len]);
+        for (lane, &block) in blocks.iter().enumerate().take(MAX_LANES) {
+            for y in 0..4 {
+                gathered[y][lane] = rows[y][usize::from(block)];
             }
         }
         transpose(simd, each!(|y| &gathered[y][..]), into);

@@ -5,7 +5,7 @@ use fearless_simd::Level;
 use super::effort::Effort;
 use super::isa::{Isa, Kernel, dispatch};
 use super::lanes::MAX_LANES;
-use super::tile::{Image, Tile};
+use super::tile::{Image, Tile, TileBuffer};
 use super::{bc1_to_bc5, bc7};
 use crate::Format;
 
@@ -21,7 +21,7 @@ pub(super) struct Settings {
 pub(super) struct Worker<'a> {
     settings: &'a Settings,
     level: Level,
-    tile: Tile,
+    pixels: TileBuffer,
     encoded: Vec<u8>,
     scratch: bc7::Scratch,
 }
@@ -31,7 +31,7 @@ impl<'a> Worker<'a> {
         Self {
             settings,
             level,
-            tile: Tile::default(),
+            pixels: TileBuffer::default(),
             encoded: Vec::new(),
             scratch: bc7::Scratch::default(),
         }
@@ -45,16 +45,42 @@ impl<'a> Worker<'a> {
         pitch: usize,
         rows: &mut [u8],
     ) {
-        let format = self.settings.format;
-        // BC7 needs enough blocks to fill its queues; the others do best within the nearest cache.
-        let tile_len = if format == Format::Bc7 { 2048 } else { 128 };
-        let (across, block_bytes) = (image.width.div_ceil(4), format.block_bytes());
+        let Self { settings, level, .. } = *self;
+        if settings.format == Format::Bc7 {
+            // Enough blocks to fill the queues, and few enough for the second-level cache.
+            self.encode_copies(2048, image, first_row, pitch, rows);
+        } else if image.has_whole_batches() {
+            for (y, blocks) in rows.chunks_exact_mut(pitch).enumerate() {
+                let tile = image.row_of_blocks(first_row + y);
+                dispatch(level, Job { settings, tile, scratch: &mut self.scratch, blocks });
+            }
+        } else {
+            self.encode_copies(128, image, first_row, pitch, rows);
+        }
+        for row in rows.chunks_exact_mut(pitch) {
+            row[image.width.div_ceil(4) * settings.format.block_bytes()..].fill(0);
+        }
+    }
+
+    fn encode_copies(
+        &mut self,
+        tile_len: usize,
+        image: Image<'_>,
+        first_row: usize,
+        pitch: usize,
+        rows: &mut [u8],
+    ) {
+        let Self { settings, level, .. } = *self;
+        let (across, block_bytes) = (image.width.div_ceil(4), settings.format.block_bytes());
         let count = rows.len() / pitch * across;
         for first in (0..count).step_by(tile_len) {
             let len = tile_len.min(count - first);
-            self.tile.fill(image, first_row * across + first, len);
+            let tile = self.pixels.fill(image, first_row * across + first, len);
             self.encoded.resize(len.next_multiple_of(MAX_LANES) * block_bytes, 0);
-            dispatch(self.level, &mut *self);
+            dispatch(
+                level,
+                Job { settings, tile, scratch: &mut self.scratch, blocks: &mut self.encoded },
+            );
 
             let mut done = 0;
             while done < len {
@@ -66,19 +92,23 @@ impl<'a> Worker<'a> {
                 done += run;
             }
         }
-        for row in rows.chunks_exact_mut(pitch) {
-            row[across * block_bytes..].fill(0);
-        }
     }
 }
 
-impl Kernel for &mut Worker<'_> {
+struct Job<'a> {
+    settings: &'a Settings,
+    tile: Tile<'a>,
+    scratch: &'a mut bc7::Scratch,
+    /// Room for whole batches.
+    blocks: &'a mut [u8],
+}
+
+impl Kernel for Job<'_> {
     fn run<S: Isa>(self, simd: S) {
-        match self.settings.format {
-            Format::Bc7 => {
-                bc7::encode(simd, self.settings, &self.tile, &mut self.scratch, &mut self.encoded)
-            }
-            _ => bc1_to_bc5::encode(simd, self.settings, &self.tile, &mut self.encoded),
+        let Self { settings, tile, scratch, blocks } = self;
+        match settings.format {
+            Format::Bc7 => bc7::encode(simd, settings, &tile, scratch, blocks),
+            _ => bc1_to_bc5::encode(simd, settings, &tile, blocks),
         }
     }
 }

@@ -33,16 +33,16 @@ impl<S: Isa, const C: usize> Candidates<'_, S, C> {
             let subsets = Subsets::from_bits(members);
             let grid = mode.line_grid(C == 3);
             let weights = each!(|c| Real::splat(simd, self.weights[c]));
-            let mut lines = Problem { simd, pixels, subsets: &subsets, weights, grid: &grid }
+            let mut lines = Problem { simd, pixels, subsets: &subsets, weights, grid }
                 .solve(self.depth, self.errors_wanted);
-            clear_anchor_bits(&mut lines, &subsets, anchors, &grid);
+            clear_anchor_bits(&mut lines, &subsets, anchors, grid);
 
             let mut bits = self.header();
             if N > 1 {
                 bits.push(Int::load(simd, variants), mode.shape_bits());
             }
-            push_endpoints(&mut bits, &lines, &grid, mode == Mode::OneLine);
-            let width = index_bits(&grid);
+            push_endpoints(&mut bits, &lines, grid, mode == Mode::OneLine);
+            let width = index_bits(grid);
             if N == 1 {
                 bits.push_indices(&lines.indices, width, width - 1);
                 bits.store(blocks.as_flattened_mut());
@@ -79,7 +79,7 @@ impl<S: Isa, const C: usize> Candidates<'_, S, C> {
                 is_split[c].select_real(last_weight, weight)
             });
 
-            let (subsets, grid) = (&Subsets::whole(simd), &mode.line_grid(C == 3));
+            let (subsets, grid) = (&Subsets::whole(simd), mode.line_grid(C == 3));
             let mut line = Problem { simd, pixels: &others, subsets, weights, grid }
                 .solve(depth, errors_wanted);
             let mut channel = Problem {

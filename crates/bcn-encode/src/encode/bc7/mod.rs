@@ -3,6 +3,7 @@
 //! are queued again, for further modes and for a deeper fit.
 
 mod candidate;
+mod costs;
 mod flat;
 mod modes;
 mod predict;
@@ -14,16 +15,18 @@ use super::isa::Isa;
 use super::line::Depth;
 use super::tile::Tile;
 use modes::MODE_COUNT;
-pub(super) use predict::Cost;
+
 use search::{Ledger, Search};
 
-/// How to choose the shapes of the two-subset modes.
+/// The least predicted errors at which a block is worth each search for shapes, in rising order.
 #[derive(Clone, Copy)]
-pub(super) enum ShapeSearch {
-    /// One shape, by how far apart its subsets' means lie.
-    Likely { flattening: f32 },
-    /// By the predicted error of every shape.
-    All,
+pub(super) struct Thresholds {
+    /// One two-subset shape, by how far apart its subsets' means lie.
+    pub likely_shape: f32,
+    /// Every two-subset shape instead, by its predicted error.
+    pub two_subsets: f32,
+    /// Every three-subset shape as well.
+    pub three_subsets: f32,
 }
 
 /// A pass over the candidates whose error, times `factor` plus `gain`, is within the block's best.
@@ -31,17 +34,15 @@ pub(super) enum ShapeSearch {
 pub(super) struct Round {
     pub factor: f32,
     pub gain: f32,
+    /// Candidates that come out above this are passed over. A deeper fit helps smooth blocks most,
+    /// where rounding is most of the error.
+    pub ceiling: f32,
     pub depth: Depth,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Plan {
-    /// How many variants of each mode are candidates, in the order of `Mode::ALL`.
-    pub tries: [usize; MODE_COUNT],
-    pub costs: [Cost; MODE_COUNT],
-    pub shapes: ShapeSearch,
-    /// The predicted errors from which two subsets, and three, are considered.
-    pub subset_thresholds: [f32; 2],
+    pub thresholds: Thresholds,
     /// The fit of the candidate with the least predicted error.
     pub first: Depth,
     /// Further candidates, by their predicted error.
@@ -52,8 +53,10 @@ pub(super) struct Plan {
 
 #[derive(Clone, Copy)]
 pub(super) struct Bc7Effort {
-    pub opaque: Plan,
-    pub translucent: Plan,
+    /// How many variants of each mode are candidates, in the order of `Mode::ALL`.
+    pub opaque_tries: [usize; MODE_COUNT],
+    pub translucent_tries: [usize; MODE_COUNT],
+    pub plan: Plan,
 }
 
 /// Buffers that serve tile after tile.
@@ -74,10 +77,11 @@ pub(super) fn encode<S: Isa>(
     let (blocks, _) = blocks.as_chunks_mut();
     vectorised!(simd, scratch.sort_blocks(tile, blocks));
     let Scratch { opaque, translucent, ledger } = scratch;
-    let (weights, effort) = (&settings.weights, &settings.effort.bc7);
-    Search::<S, 3, 2> { simd, tile, members: opaque, weights, plan: &effort.opaque }
+    let (weights, Bc7Effort { opaque_tries, translucent_tries, plan }) =
+        (&settings.weights, &settings.effort.bc7);
+    Search::<S, 3, 2> { simd, tile, members: opaque, weights, tries: opaque_tries, plan }
         .run(ledger, blocks);
-    Search::<S, 4, 3> { simd, tile, members: translucent, weights, plan: &effort.translucent }
+    Search::<S, 4, 3> { simd, tile, members: translucent, weights, tries: translucent_tries, plan }
         .run(ledger, blocks);
 }
 

@@ -28,13 +28,7 @@ pub(super) enum Mode {
 pub(super) const MODE_COUNT: usize = 9;
 
 const fn grid(bits: u32, parity: Parity, index_bits: u32) -> Grid {
-    Grid {
-        bits: [bits; 4],
-        parity,
-        last_index: (1 << index_bits) - 1,
-        arithmetic: Arithmetic::Bc7,
-        least_spacing: 0.1,
-    }
+    Grid::new([bits; 4], parity, (1 << index_bits) - 1, Arithmetic::Bc7)
 }
 
 impl Mode {
@@ -63,25 +57,26 @@ impl Mode {
         [0, 0, 0, 0, 6, 6, 6, 4, 6][self as usize]
     }
 
-    pub fn line_grid(self, opaque: bool) -> Grid {
+    pub fn line_grid(self, opaque: bool) -> &'static Grid {
         match self {
-            Self::OneLine => grid(8, if opaque { Parity::Odd } else { Parity::EachEnd }, 4),
-            Self::Split => grid(7, Parity::Free, 2),
-            Self::SplitFineChannel | Self::ThreeCoarse => grid(5, Parity::Free, 2),
-            Self::SplitFineLine => grid(5, Parity::Free, 3),
-            Self::TwoFineIndices => grid(7, Parity::Shared, 3),
-            Self::TwoFineEnds => grid(8, Parity::EachEnd, 2),
-            Self::TwoWithAlpha => grid(6, Parity::EachEnd, 2),
-            Self::ThreeFineIndices => grid(5, Parity::EachEnd, 3),
+            Self::OneLine if opaque => &const { grid(8, Parity::Odd, 4) },
+            Self::OneLine => &const { grid(8, Parity::EachEnd, 4) },
+            Self::Split => &const { grid(7, Parity::Free, 2) },
+            Self::SplitFineChannel | Self::ThreeCoarse => &const { grid(5, Parity::Free, 2) },
+            Self::SplitFineLine => &const { grid(5, Parity::Free, 3) },
+            Self::TwoFineIndices => &const { grid(7, Parity::Shared, 3) },
+            Self::TwoFineEnds => &const { grid(8, Parity::EachEnd, 2) },
+            Self::TwoWithAlpha => &const { grid(6, Parity::EachEnd, 2) },
+            Self::ThreeFineIndices => &const { grid(5, Parity::EachEnd, 3) },
         }
     }
 
     /// The grid of the channel that is split off, if one is.
-    pub fn channel_grid(self) -> Option<Grid> {
+    pub fn channel_grid(self) -> Option<&'static Grid> {
         match self {
-            Self::Split => Some(grid(8, Parity::Free, 2)),
-            Self::SplitFineChannel => Some(grid(6, Parity::Free, 3)),
-            Self::SplitFineLine => Some(grid(6, Parity::Free, 2)),
+            Self::Split => Some(&const { grid(8, Parity::Free, 2) }),
+            Self::SplitFineChannel => Some(&const { grid(6, Parity::Free, 3) }),
+            Self::SplitFineLine => Some(&const { grid(6, Parity::Free, 2) }),
             _ => None,
         }
     }

@@ -3,6 +3,7 @@
 //! The error has three nearly independent parts: the pixels' distance from the line, the spacing of
 //! the positions on it, and the rounding of its ends.
 
+use super::costs::{self, Cost};
 use super::modes::{MODE_COUNT, Mode};
 use super::shapes::{set_bits, shapes, tour};
 use crate::encode::isa::Isa;
@@ -13,17 +14,6 @@ use crate::encode::tile::Channel;
 
 /// The most variants that are tried, over all modes.
 pub(super) const MAX_TRIES: usize = 48;
-
-/// What a mode adds to the distance from its lines.
-#[derive(Clone, Copy)]
-pub(in crate::encode) struct Cost {
-    /// The share of the spread along the lines that falls between positions.
-    pub spacing: f32,
-    /// The same for the channel that is split off.
-    pub channel_spacing: f32,
-    /// The rounding of the endpoints.
-    pub rounding: f32,
-}
 
 /// For each mode, the variants with the least predicted error, least first, each tagged with its
 /// shape or with the channel that it splits off.
@@ -45,9 +35,14 @@ impl<S: Isa> Shortlists<S> {
 
     /// The places in `keys` of the modes that have this many subsets.
     pub fn places(&self, subsets: usize) -> std::ops::Range<usize> {
-        let [first, end] =
-            [subsets, subsets + 1].map(|n| Mode::ALL.partition_point(|mode| mode.subsets() < n));
-        self.starts[first]..self.starts[end]
+        const FIRST_MODES: [usize; 4] =
+            [0, Mode::TwoFineIndices as usize, Mode::ThreeFineIndices as usize, MODE_COUNT];
+        self.starts[FIRST_MODES[subsets - 1]]..self.starts[FIRST_MODES[subsets]]
+    }
+
+    #[inline(always)]
+    fn wants(&self, mode: Mode) -> bool {
+        self.starts[mode as usize] < self.starts[mode as usize + 1]
     }
 
     #[inline(always)]
@@ -72,7 +67,6 @@ pub(super) struct Predictor<'a, S: Isa, const C: usize> {
     pub pixels: &'a [Channel<S>; C],
     /// The square roots of the channels' weights.
     pub scales: [f32; C],
-    pub costs: &'a [Cost; MODE_COUNT],
 }
 
 impl<S: Isa, const C: usize> Predictor<'_, S, C> {
@@ -89,8 +83,11 @@ impl<S: Isa, const C: usize> Predictor<'_, S, C> {
             );
             let spreads: [_; C] = each!(|c| scatter.without_channel::<L>(c).spread());
             for mode in Mode::SPLIT {
+                if !lists.wants(mode) {
+                    continue;
+                }
                 for c in 0..C {
-                    let apart = scatter.at(c, c) * self.costs[mode as usize].channel_spacing;
+                    let apart = scatter.at(c, c) * Self::cost(mode).channel_spacing;
                     lists.offer(
                         mode,
                         self.error(mode, spreads[c]) + apart,
@@ -149,12 +146,12 @@ impl<S: Isa, const C: usize> Predictor<'_, S, C> {
 
     /// Lists the modes with two subsets, for just the shape that a quick look suggests.
     #[inline(always)]
-    pub fn list_likely_shape(&self, lists: &mut Shortlists<S>, flattening: f32) {
+    pub fn list_likely_shape(&self, lists: &mut Shortlists<S>) {
         vectorised!(self.simd, {
             let simd = self.simd;
             lists.clear(simd, 2);
             let whole = self.whole_moments();
-            let shape = self.most_separating_shape(&whole, flattening);
+            let shape = self.most_separating_shape(&whole);
             let numbers = shape.real().to_array();
             let members: [_; MAX_LANES] =
                 each!(|lane| i32::from(shapes::<2>()[numbers[lane] as usize % 64].members[1]));
@@ -172,14 +169,14 @@ impl<S: Isa, const C: usize> Predictor<'_, S, C> {
     }
 
     /// The shape whose subsets' means lie furthest apart. Distance along the block's own line counts
-    /// less, by the share `flattening`, as one line already covers it.
+    /// less, by the share `FLATTENING`, as one line already covers it.
     #[inline(always)]
-    fn most_separating_shape(&self, whole: &Moments<S, C>, flattening: f32) -> Int<S> {
+    fn most_separating_shape(&self, whole: &Moments<S, C>) -> Int<S> {
         let simd = self.simd;
         let scatter = whole.scatter(Real::splat(simd, 1.0 / 16.0));
-        let axis = scatter.axis(&[Real::splat(simd, 1.0); C], 1);
+        let axis = scatter.axis(&[Real::splat(simd, 1.0); C]);
         let [axis, flattened]: [[_; C]; 2] =
-            each!(|k| each!(|c| (axis[c] * [32000.0, 32000.0 * flattening][k]).round()));
+            each!(|k| each!(|c| (axis[c] * [32000.0, 32000.0 * FLATTENING][k]).round()));
         // The largest gain at which no subset's sum, or its square, leaves 16 bits.
         let gain =
             (scatter.trace().at_least(1.0).sqrt().dividing(1000.0) - 0.5).at_least(1.0).round();
@@ -224,6 +221,11 @@ impl<S: Isa, const C: usize> Predictor<'_, S, C> {
     }
 
     #[inline(always)]
+    fn cost(mode: Mode) -> Cost {
+        (if C == 3 { costs::OPAQUE } else { costs::TRANSLUCENT })[mode as usize]
+    }
+
+    #[inline(always)]
     fn whole_moments(&self) -> Moments<S, C> {
         Moments::of(self.pixels, &Subsets::whole(self.simd), 0)
     }
@@ -235,7 +237,7 @@ impl<S: Isa, const C: usize> Predictor<'_, S, C> {
 
     #[inline(always)]
     fn error(&self, mode: Mode, spread: Spread<S>) -> Real<S> {
-        let cost = &self.costs[mode as usize];
+        let cost = Self::cost(mode);
         spread.off + spread.along * cost.spacing + cost.rounding
     }
 
@@ -248,6 +250,8 @@ impl<S: Isa, const C: usize> Predictor<'_, S, C> {
         self.error(mode, sum)
     }
 }
+
+const FLATTENING: f32 = 0.85;
 
 /// One over a number of pixels.
 const SHARES: [f32; 17] = {

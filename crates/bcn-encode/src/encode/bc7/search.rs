@@ -1,9 +1,11 @@
 //! Queues blocks for the modes that may serve them best, and keeps each block's best result.
 
+use std::ops::Range;
+
 use super::candidate::{Blocks, Candidates};
-use super::modes::Mode;
+use super::modes::{MODE_COUNT, Mode};
 use super::predict::{Predictor, Shortlists};
-use super::{Plan, Round, ShapeSearch};
+use super::{Plan, Round, Thresholds};
 use crate::encode::isa::Isa;
 use crate::encode::lanes::{Int, MAX_LANES, Real, lane_count};
 use crate::encode::tile::{Channel, Tile};
@@ -23,6 +25,13 @@ pub(super) struct Ledger {
     queue: Vec<u16>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum ShapeSearch {
+    Likely,
+    AllOfTwo,
+    AllOfThree,
+}
+
 /// Which errors a round goes by.
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
@@ -34,10 +43,11 @@ enum Stage {
 /// The search for some blocks of a tile, with `C` channels that matter. `L` is `C - 1`.
 pub(super) struct Search<'a, S: Isa, const C: usize, const L: usize> {
     pub simd: S,
-    pub tile: &'a Tile,
+    pub tile: &'a Tile<'a>,
     /// The blocks' numbers in the tile, rising. Ledger and queue count within this list.
     pub members: &'a [u16],
     pub weights: &'a [f32; 4],
+    pub tries: &'a [usize; MODE_COUNT],
     pub plan: &'a Plan,
 }
 
@@ -47,9 +57,9 @@ impl<S: Isa, const C: usize, const L: usize> Search<'_, S, C, L> {
             return;
         }
         let plan = self.plan;
-        ledger.reset(self.members.len(), plan.tries.iter().sum(), !plan.finals.is_empty());
+        ledger.reset(self.members.len(), self.tries.iter().sum(), !plan.finals.is_empty());
         self.predict(ledger);
-        let favourites = Round { factor: 1.0, gain: 0.0, depth: plan.first };
+        let favourites = Round { factor: 1.0, gain: 0.0, ceiling: f32::MAX, depth: plan.first };
         self.run_round(Stage::Favourites, &favourites, ledger, blocks);
         if let Some(round) = &plan.runners_up {
             self.run_round(Stage::RunnersUp, round, ledger, blocks);
@@ -60,15 +70,21 @@ impl<S: Isa, const C: usize, const L: usize> Search<'_, S, C, L> {
     }
 
     fn predict(&self, ledger: &mut Ledger) {
-        let Self { simd, plan, .. } = *self;
-        let scales = each!(|c| self.weights[c].sqrt());
+        let Thresholds { likely_shape, two_subsets, three_subsets } = self.plan.thresholds;
+        self.predict_whole(ledger);
+        self.predict_shapes(ShapeSearch::Likely, likely_shape..two_subsets, ledger);
+        self.predict_shapes(ShapeSearch::AllOfTwo, two_subsets..f32::MAX, ledger);
+        self.predict_shapes(ShapeSearch::AllOfThree, three_subsets..f32::MAX, ledger);
+    }
+
+    fn predict_whole(&self, ledger: &mut Ledger) {
+        let (simd, scales) = (self.simd, each!(|c| self.weights[c].sqrt()));
         vectorised!(simd, {
             let mut pixels = [[Int::splat(simd, 0); 16]; C];
-            let mut lists = Shortlists::new(simd, &plan.tries);
+            let mut lists = Shortlists::new(simd, self.tries);
             for (batch, members) in self.members.chunks(lane_count::<S>()).enumerate() {
                 self.tile.gather(simd, members, &mut pixels);
-                Predictor { simd, pixels: &pixels, scales, costs: &plan.costs }
-                    .list_whole::<L>(&mut lists);
+                Predictor { simd, pixels: &pixels, scales }.list_whole::<L>(&mut lists);
                 let (first, mut least) =
                     (batch * lane_count::<S>(), Real::splat(simd, f32::INFINITY));
                 for place in lists.places(1) {
@@ -77,35 +93,45 @@ impl<S: Isa, const C: usize, const L: usize> Search<'_, S, C, L> {
                 }
                 least.store(&mut ledger.least_predicted[first..]);
             }
-            for subsets in (2..=3)
-                .filter(|&subsets| !Shortlists::new(simd, &plan.tries).places(subsets).is_empty())
-            {
-                let threshold = Real::splat(simd, plan.subset_thresholds[subsets - 2]);
-                self.enqueue(
-                    &mut ledger.queue,
-                    #[inline(always)]
-                    |first| {
-                        threshold.not_above_bits(Real::load(simd, &ledger.least_predicted[first..]))
-                    },
-                );
-                for queued in ledger.queue.chunks(lane_count::<S>()) {
-                    self.gather(queued, &mut pixels);
-                    let predictor = Predictor { simd, pixels: &pixels, scales, costs: &plan.costs };
-                    match (subsets, plan.shapes) {
-                        (2, ShapeSearch::Likely { flattening }) => {
-                            predictor.list_likely_shape(&mut lists, flattening)
-                        }
-                        (2, ShapeSearch::All) => predictor.list_all_shapes::<2>(&mut lists),
-                        _ if const { C == 3 } => predictor.list_all_shapes::<3>(&mut lists),
-                        _ => unreachable!("three subsets cannot hold alpha"),
+        });
+    }
+
+    /// Searches the blocks whose least predicted error so far lies in `errors`.
+    fn predict_shapes(&self, search: ShapeSearch, errors: Range<f32>, ledger: &mut Ledger) {
+        let (simd, scales) = (self.simd, each!(|c| self.weights[c].sqrt()));
+        vectorised!(simd, {
+            let mut lists = Shortlists::new(simd, self.tries);
+            let places = lists.places(if search == ShapeSearch::AllOfThree { 3 } else { 2 });
+            if places.is_empty() || errors.is_empty() {
+                return;
+            }
+            let (low, high) = (Real::splat(simd, errors.start), Real::splat(simd, errors.end));
+            self.enqueue(
+                &mut ledger.queue,
+                #[inline(always)]
+                |first| {
+                    let least = Real::load(simd, &ledger.least_predicted[first..]);
+                    low.not_above_bits(least) & !high.not_above_bits(least)
+                },
+            );
+            let mut pixels = [[Int::splat(simd, 0); 16]; C];
+            for queued in ledger.queue.chunks(lane_count::<S>()) {
+                self.gather(queued, &mut pixels);
+                let predictor = Predictor { simd, pixels: &pixels, scales };
+                match search {
+                    ShapeSearch::Likely => predictor.list_likely_shape(&mut lists),
+                    ShapeSearch::AllOfTwo => predictor.list_all_shapes::<2>(&mut lists),
+                    ShapeSearch::AllOfThree if const { C == 3 } => {
+                        predictor.list_all_shapes::<3>(&mut lists)
                     }
-                    for place in lists.places(subsets) {
-                        let predicted = &mut ledger.predicted[place * ledger.stride..];
-                        for (&block, key) in queued.iter().zip(lists.keys[place].to_array()) {
-                            let least = &mut ledger.least_predicted[usize::from(block)];
-                            *least = if key < *least { key } else { *least };
-                            predicted[usize::from(block)] = key;
-                        }
+                    ShapeSearch::AllOfThree => unreachable!("three subsets cannot hold alpha"),
+                }
+                for place in places.clone() {
+                    let predicted = &mut ledger.predicted[place * ledger.stride..];
+                    for (&block, key) in queued.iter().zip(lists.keys[place].to_array()) {
+                        let least = &mut ledger.least_predicted[usize::from(block)];
+                        *least = if key < *least { key } else { *least };
+                        predicted[usize::from(block)] = key;
                     }
                 }
             }
@@ -117,11 +143,11 @@ impl<S: Isa, const C: usize, const L: usize> Search<'_, S, C, L> {
         let ranks = if stage == Stage::Favourites {
             1
         } else {
-            self.plan.tries.into_iter().max().unwrap_or(0)
+            self.tries.iter().copied().max().unwrap_or(0)
         };
         for rank in 0..ranks {
             let mut first_place = 0;
-            for (mode, tries) in Mode::ALL.into_iter().zip(self.plan.tries) {
+            for (mode, tries) in Mode::ALL.into_iter().zip(*self.tries) {
                 if rank < tries {
                     self.run_queue(stage, round, mode, first_place + rank, ledger, blocks);
                 }
@@ -152,7 +178,7 @@ impl<S: Isa, const C: usize, const L: usize> Search<'_, S, C, L> {
                 #[inline(always)]
                 |first| {
                     (Real::load(simd, &keys[first..]) * round.factor + round.gain)
-                        .not_above_bits(Real::load(simd, &bars[first..]))
+                        .not_above_bits(Real::load(simd, &bars[first..]).at_most(round.ceiling))
                 },
             );
 
@@ -192,7 +218,7 @@ impl<S: Isa, const C: usize, const L: usize> Search<'_, S, C, L> {
     #[inline(always)]
     fn encode(candidates: &Candidates<'_, S, C>, encoded: &mut Blocks) -> Real<S> {
         match (candidates.mode.channel_grid(), candidates.mode.subsets()) {
-            (Some(grid), _) => candidates.encode_split::<L>(&grid, encoded),
+            (Some(grid), _) => candidates.encode_split::<L>(grid, encoded),
             (None, 1) => candidates.encode_subsets::<1>(encoded),
             (None, 2) => candidates.encode_subsets::<2>(encoded),
             _ if const { C == 3 } => candidates.encode_subsets::<3>(encoded),

@@ -37,13 +37,84 @@ pub(in crate::encode) struct Grid {
     pub parity: Parity,
     /// The index of the second endpoint, counting positions from the first.
     pub last_index: i16,
-    pub arithmetic: Arithmetic,
     /// The first guess spaces its positions at least this far apart, so that a nearly flat block
     /// lands between the endpoints, where a coarse grid has finer steps.
     pub least_spacing: f32,
+    channels: [ChannelGrid; 4],
+    /// The difference between neighbouring codes of one parity.
+    code_step: i16,
+    share_step: i16,
+    share_rounding: i16,
+    share_mask: i16,
+}
+
+/// What converts between one channel's values and codes, worked out once.
+#[derive(Clone, Copy)]
+struct ChannelGrid {
+    /// The fraction that turns a value into 64ths of a step.
+    to_steps: i16,
+    last_step: i16,
+    /// The factor that moves a code to the top of 15 bits.
+    to_top: i16,
+    /// The fraction that stretches that to a value.
+    to_value: i16,
+    value_mask: i16,
+}
+
+impl ChannelGrid {
+    const fn new(bits: u32, code_step: i16, arithmetic: Arithmetic) -> Self {
+        let greatest = (1 << bits) - 1;
+        let (to_value, value_mask) = match arithmetic {
+            _ if bits == 8 => (1 << 14, -1),
+            Arithmetic::Exact => (((MAX_VALUE as i32) << bits) / greatest, -1),
+            Arithmetic::Bc7 => ((1 << 14) + (1 << (14 - bits)), -64),
+        };
+        Self {
+            to_steps: (greatest * 257 / 2) as i16 / code_step,
+            last_step: greatest as i16 / code_step,
+            to_top: 1 << (15 - bits),
+            to_value: to_value as i16,
+            value_mask,
+        }
+    }
 }
 
 impl Grid {
+    pub const fn new(
+        bits: [u32; 4],
+        parity: Parity,
+        last_index: i16,
+        arithmetic: Arithmetic,
+    ) -> Self {
+        let code_step = if matches!(parity, Parity::Free) { 1 } else { 2 };
+        let mut channels = [ChannelGrid::new(8, code_step, arithmetic); 4];
+        let mut c = 0;
+        while c < 4 {
+            channels[c] = ChannelGrid::new(bits[c], code_step, arithmetic);
+            c += 1;
+        }
+        let (share_rounding, share_mask) = match arithmetic {
+            Arithmetic::Exact => (0, -1),
+            Arithmetic::Bc7 => (128, -256),
+        };
+        let share_step = ((1 << 14) + last_index / 2) / last_index;
+        Self {
+            bits,
+            parity,
+            last_index,
+            least_spacing: 0.15,
+            channels,
+            code_step,
+            share_step,
+            share_rounding,
+            share_mask,
+        }
+    }
+
+    pub const fn spaced(self, least_spacing: f32) -> Self {
+        Self { least_spacing, ..self }
+    }
+
     /// The parity bits that the two endpoints may have.
     pub(super) fn parity_choices(&self) -> &'static [[i16; 2]] {
         match self.parity {
@@ -68,58 +139,21 @@ impl Grid {
         parity: i16,
         offset: i16,
     ) -> Int<S> {
-        let (greatest, shift) = ((1 << self.bits[channel]) - 1, self.parity_bits());
-        let in_64ths = value.scale_q15((i32::from(greatest) * 257 / 2) as i16);
-        let steps = (in_64ths + ((offset << shift) - 64 * parity)) >> (6 + shift);
-        steps.clamp(0, greatest >> shift) << shift | parity
+        let grid = &self.channels[channel];
+        let steps = (value.scale_q15(grid.to_steps) + (offset - 32 * parity)) >> 6;
+        steps.clamp(0, grid.last_step) * self.code_step + parity
     }
 
     #[inline(always)]
     pub(super) fn value<S: Isa>(&self, channel: usize, code: Int<S>) -> Int<S> {
-        let bits = self.bits[channel];
-        let (scale, mask) = match self.arithmetic {
-            _ if bits == 8 => (1 << 14, -1),
-            Arithmetic::Exact => (EXACT_SCALES[bits as usize], -1),
-            Arithmetic::Bc7 => ((1 << 14) + (1 << (14 - bits)), -64),
-        };
-        (code << (15 - bits)).scale_q15(scale) & mask
+        let grid = &self.channels[channel];
+        (code * grid.to_top).scale_q15(grid.to_value) & grid.value_mask
     }
 
-    /// The second endpoint's share at each index, with 14 bits after the point.
+    /// The second endpoint's share of the colour at `index`, with 14 bits after the point.
     #[inline(always)]
-    pub(super) fn shares<S: Isa>(&self, simd: S) -> Shares<S> {
-        let step = ((1 << 14) + self.last_index / 2) / self.last_index;
-        let (rounding, mask) =
-            if self.arithmetic == Arithmetic::Bc7 { (128, -256) } else { (0, -1) };
-        Shares {
-            step: Int::splat(simd, step),
-            rounding: Int::splat(simd, rounding),
-            mask: Int::splat(simd, mask),
-        }
-    }
-}
-
-/// By number of bits, what stretches the greatest code to the greatest value.
-const EXACT_SCALES: [i16; 8] = {
-    let (mut scales, mut bits) = ([0; 8], 1);
-    while bits < 8 {
-        scales[bits] = (((MAX_VALUE as i32) << bits) / ((1 << bits) - 1)) as i16;
-        bits += 1;
-    }
-    scales
-};
-
-#[derive(Clone, Copy)]
-pub(super) struct Shares<S: Isa> {
-    step: Int<S>,
-    rounding: Int<S>,
-    mask: Int<S>,
-}
-
-impl<S: Isa> Shares<S> {
-    #[inline(always)]
-    pub fn at(&self, index: Int<S>) -> Int<S> {
-        (index * self.step + self.rounding) & self.mask
+    pub(super) fn share<S: Isa>(&self, index: Int<S>) -> Int<S> {
+        (index * self.share_step + self.share_rounding) & self.share_mask
     }
 }
 

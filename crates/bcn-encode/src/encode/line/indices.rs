@@ -42,7 +42,7 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
             for s in 0..N {
                 let [low, high] = each!(|end| survey.ranges[s][end].real());
                 let spacing =
-                    ((high - low) * (1.0 / covered)).at_least(self.grid.least_spacing * 32.0);
+                    ((high - low) * (1.0 / covered)).at_least(self.grid.least_spacing * 64.0);
                 ([fine[s]], coarse[s]) = split_factors([spacing.dividing(1.0)]);
                 origins[s] = ((low + high) * 0.5 - spacing * middle_index).round();
             }
@@ -71,11 +71,15 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
                 coarse[s] = common;
                 for c in 0..C {
                     fine[c][s] = fractions[c];
-                    origins[s] = origins[s] + start[c].mul_q15(fractions[c]);
+                    origins[s] = origins[s] - start[c].mul_q15(fractions[c]);
                 }
             }
             for i in 0..16 {
-                let offset = self.project(i, &fine) - self.subsets.pick(i, &origins);
+                let mut offset = self.subsets.pick(i, &origins);
+                for c in 0..C {
+                    offset =
+                        offset + (self.pixels[c][i] << 6).mul_q15(self.subsets.pick(i, &fine[c]));
+                }
                 lines.indices[i] = offset.mul_q15(self.subsets.pick(i, &coarse)).clamp(0, last);
             }
         });
@@ -87,7 +91,6 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
     pub(super) fn nudge_indices(&self, lines: &mut Lines<S, N, C>) {
         vectorised!(self.simd, {
             let ramps: [_; C] = each!(|c| self.ramps(lines, c));
-            let shares = self.grid.shares(self.simd);
             for (i, index) in lines.indices.iter_mut().enumerate() {
                 let tried = [*index, *index - 1, *index + 1];
                 let mut least = Int::splat(self.simd, -1);
@@ -95,7 +98,7 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
                     let tried = tried.clamp(0, self.grid.last_index);
                     let mut error = Int::splat(self.simd, 0);
                     for c in 0..C {
-                        let square = self.squared_error(c, i, &ramps[c], shares.at(tried));
+                        let square = self.squared_error(c, i, &ramps[c], self.grid.share(tried));
                         error = error.unsigned_saturating_add(square);
                     }
                     let better = error.unsigned_less(least);
@@ -120,8 +123,7 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
 
     #[inline(always)]
     pub(super) fn shares_of(&self, indices: &Channel<S>) -> Channel<S> {
-        let shares = self.grid.shares(self.simd);
-        each!(|i| shares.at(indices[i]))
+        each!(|i| self.grid.share(indices[i]))
     }
 
     /// Each subset's squared error in one channel, saturated at 65,535.

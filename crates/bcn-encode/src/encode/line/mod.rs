@@ -20,17 +20,27 @@ pub(super) type Inset = [f32; 2];
 pub(super) struct Depth {
     /// The first guesses. There is at least one.
     pub starts: &'static [Inset],
-    /// How often each guess gets new endpoints from its own indices.
+    /// How often the best guess gets new endpoints from its own indices.
     pub refits: usize,
-    /// How often the best guess then has the codes around its endpoints tried one by one.
+    /// How often it then has the codes around its endpoints tried one by one.
     pub polishes: usize,
     /// How many steps that goes in each direction.
     pub reach: i16,
+    /// Whether to save the time of choosing the indices again, for the rounded endpoints.
+    pub keeps_guess: bool,
 }
 
 impl Depth {
-    pub const fn new(starts: &'static [Inset], refits: usize) -> Self {
-        Self { starts, refits, polishes: 0, reach: 0 }
+    pub const fn new(starts: &'static [Inset]) -> Self {
+        Self { starts, refits: 0, polishes: 0, reach: 0, keeps_guess: false }
+    }
+
+    pub const fn keeping_guess(self) -> Self {
+        Self { keeps_guess: true, ..self }
+    }
+
+    pub const fn refitted(self, refits: usize) -> Self {
+        Self { refits, ..self }
     }
 
     pub const fn polished(self, polishes: usize, reach: i16) -> Self {
@@ -87,7 +97,7 @@ struct Survey<S: Isa, const N: usize, const C: usize> {
     /// One over the count.
     shares: [Real<S>; N],
     sums: [[Real<S>; C]; N],
-    /// Each pixel's place along its subset's axis, in 32nds.
+    /// Each pixel's place along its subset's axis, in 64ths.
     places: Channel<S>,
     ranges: [[Int<S>; 2]; N],
 }
@@ -96,33 +106,33 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
     /// Finds the lines. Their errors are left out where neither the search nor the caller needs them.
     #[inline(always)]
     pub fn solve(&self, depth: &Depth, errors_wanted: bool) -> Lines<S, N, C> {
-        vectorised!(self.simd, {
-            let survey = self.survey();
-            let mut best = Lines::blank(self.simd);
-            self.guess_indices(&survey, depth.starts[0], &mut best.indices);
-            self.refit(&survey, &mut best);
-            let searching = depth.starts.len() > 1 || depth.refits > 0 || depth.polishes > 0;
-            if searching || errors_wanted {
-                self.measure(&mut best);
-            }
-            if searching {
-                self.search(&survey, depth, &mut best);
-            }
-            best
-        })
+        let survey = self.survey();
+        let mut best = Lines::blank(self.simd);
+        self.guess_indices(&survey, depth.starts[0], &mut best.indices);
+        self.round_endpoints(&survey, &mut best);
+        if !depth.keeps_guess {
+            self.project_indices(&mut best);
+        }
+        let searching = depth.starts.len() > 1 || depth.refits > 0 || depth.polishes > 0;
+        if searching || errors_wanted {
+            self.measure(&mut best);
+        }
+        if searching {
+            vectorised!(self.simd, self.search(&survey, depth, &mut best));
+        }
+        best
     }
 
     #[inline(always)]
     fn search(&self, survey: &Survey<S, N, C>, depth: &Depth, best: &mut Lines<S, N, C>) {
-        let mut trial = *best;
-        for (number, &start) in depth.starts.iter().enumerate() {
-            if number > 0 {
-                self.guess_indices(survey, start, &mut trial.indices);
-            }
-            for _ in 0..depth.refits + usize::from(number > 0) {
-                self.refit(survey, &mut trial);
-                self.keep_better(&mut trial, best);
-            }
+        let mut trial = Lines::blank(self.simd);
+        for &start in &depth.starts[1..] {
+            self.guess_indices(survey, start, &mut trial.indices);
+            self.refit(survey, &mut trial, best);
+        }
+        for _ in 0..depth.refits {
+            trial.indices = best.indices;
+            self.refit(survey, &mut trial, best);
         }
         for _ in 0..depth.polishes {
             trial.indices = best.indices;
@@ -134,9 +144,15 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
     }
 
     #[inline(always)]
-    fn refit(&self, survey: &Survey<S, N, C>, lines: &mut Lines<S, N, C>) {
-        self.round_endpoints(survey, lines);
-        self.project_indices(lines);
+    fn refit(
+        &self,
+        survey: &Survey<S, N, C>,
+        trial: &mut Lines<S, N, C>,
+        best: &mut Lines<S, N, C>,
+    ) {
+        self.round_endpoints(survey, trial);
+        self.project_indices(trial);
+        self.keep_better(trial, best);
     }
 
     #[inline(always)]
@@ -166,29 +182,24 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
         let counts = subsets.counts(simd);
         let shares: [_; N] = each!(|s| counts[s].at_least(1.0).dividing(1.0));
         let mut sums = [[Real::splat(simd, 0.0); C]; N];
-        let mut axes = [[Int::splat(simd, 1 << 14); N]; C];
+        let mut axes = [[Int::splat(simd, 64); N]; C];
         for s in 0..N {
             let moments = Moments::of(pixels, subsets, s);
             sums[s] = moments.sums;
             if C > 1 {
-                let axis = moments.scatter(shares[s]).axis(&self.weights, 1);
+                let axis = moments.scatter(shares[s]).axis(&self.weights);
                 for c in 0..C {
-                    axes[c][s] = (axis[c] * 16384.0).round();
+                    axes[c][s] = (axis[c] * 64.0).round();
                 }
             }
         }
-        let places = each!(|i| self.project(i, &axes));
+        let places = each!(|i| {
+            let mut place = pixels[0][i] * subsets.pick(i, &axes[0]);
+            for c in 1..C {
+                place = place + pixels[c][i] * subsets.pick(i, &axes[c]);
+            }
+            place
+        });
         Survey { counts, shares, sums, places, ranges: subsets.range(&places) }
-    }
-
-    /// A pixel's value times a vector of fractions, given by channel and subset.
-    #[inline(always)]
-    fn project(&self, pixel: usize, vectors: &[[Int<S>; N]; C]) -> Int<S> {
-        let mut place = Int::splat(self.simd, 0);
-        for c in 0..C {
-            place =
-                place + (self.pixels[c][pixel] << 6).mul_q15(self.subsets.pick(pixel, &vectors[c]));
-        }
-        place
     }
 }
