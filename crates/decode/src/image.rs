@@ -49,7 +49,7 @@ impl Image {
         }
         #[cfg(feature = "image")]
         return crate::error::contain("image", || {
-            let image = lysa_pixels::decode(file).map_err(restate)?;
+            let image = lysa_pixels::decode(file).map_err(|error| restate(error, file))?;
             Self::new(image.width, image.height, image.rgba)
         });
         #[cfg(not(feature = "image"))]
@@ -105,15 +105,19 @@ pub(crate) fn byte_length(width: u32, height: u32) -> Result<usize> {
 }
 
 #[cfg(feature = "image")]
-fn restate(error: lysa_pixels::Error) -> crate::Error {
+fn restate(error: lysa_pixels::Error, file: &[u8]) -> crate::Error {
     use lysa_pixels::Error::{OutOfMemory, TooLarge, Unreadable};
+    use lysa_pixels::Kind;
 
+    use crate::error::feature_off;
     use crate::{Error, ErrorKind};
-    match error {
-        Unreadable { what } => {
-            Error::invalid(format_args!("this is not a PNG or JPEG: it is {what}"))
+    match (&error, Kind::of(file)) {
+        (Unreadable { .. }, Some(Kind::WebP)) => feature_off("WebP", "webp"),
+        (Unreadable { .. }, Some(Kind::Ktx2)) => feature_off("KTX2 as an image", "basis"),
+        (Unreadable { .. }, _) => {
+            Error::invalid(format_args!("this is not a PNG or JPEG: {error}"))
         }
-        TooLarge { .. } | OutOfMemory { .. } => Error::new(ErrorKind::Limit, error),
+        (TooLarge { .. } | OutOfMemory { .. }, _) => Error::new(ErrorKind::Limit, error),
         _ => Error::invalid(error),
     }
 }

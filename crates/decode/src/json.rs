@@ -1,7 +1,7 @@
 //! JSON files, as a [`Value`] or as any type of yours that implements `Deserialize`.
 
 use lysa_vfs::Vfs;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, Deserializer};
 #[doc(no_inline)]
 pub use serde_json::Value;
 
@@ -24,32 +24,48 @@ pub fn decode<T: DeserializeOwned>(file: &[u8]) -> Result<T> {
         return Err(not_a("JSON", &[]));
     }
     let mut parser = serde_json::Deserializer::from_str(&text);
-    let value = deserialize(&mut parser)?;
-    parser.end().map_err(|error| restate(&error))?;
+    let value = deserialize_from(&mut parser, &text)?;
+    parser.end().map_err(|error| restate(&error, &text))?;
     Ok(value)
 }
 
+/// Converts a [`Value`], or a reference to one. An error gives the field.
+#[cfg(any(feature = "scene", feature = "tiled"))]
 pub(crate) fn deserialize<'de, T: DeserializeOwned>(
-    from: impl serde::Deserializer<'de, Error = serde_json::Error>,
+    value: impl Deserializer<'de, Error = serde_json::Error>,
+) -> Result<T> {
+    deserialize_from(value, "")
+}
+
+fn deserialize_from<'de, T: DeserializeOwned>(
+    from: impl Deserializer<'de, Error = serde_json::Error>,
+    text: &str,
 ) -> Result<T> {
     serde_path_to_error::deserialize(from).map_err(|error| {
-        let path = error.path().to_string();
-        match path.trim_end_matches(['.', '?']) {
-            "" => restate(error.inner()),
-            field => restate(error.inner()).at_field(field),
+        let restated = restate(error.inner(), text);
+        match error.path().to_string().trim_end_matches(['.', '?']) {
+            "" => restated,
+            field => restated.at_field(field),
         }
     })
 }
 
-fn restate(error: &serde_json::Error) -> Error {
+fn restate(error: &serde_json::Error, text: &str) -> Error {
     let (line, column) = (error.line(), error.column());
     let message = error.to_string();
-    match message.strip_suffix(&format!(" at line {line} column {column}")) {
-        Some(cause) if error.is_eof() => {
-            Error::invalid(format_args!("the JSON is cut off ({cause})"))
+    let Some(cause) = message.strip_suffix(&format!(" at line {line} column {column}")) else {
+        return Error::invalid(message);
+    };
+    let found = text.lines().nth(line - 1).and_then(|line| line.get(column.saturating_sub(1)..));
+    let message = match found.filter(|_| error.is_syntax()) {
+        _ if error.is_eof() => format!("the JSON is cut off ({cause})"),
+        Some(found) if found.starts_with("//") || found.starts_with("/*") => {
+            format!("JSON cannot have comments (column {column})")
         }
-        Some(cause) => Error::invalid(format_args!("{cause} (column {column})")),
-        None => return Error::invalid(message),
-    }
-    .at_line(line)
+        Some(found) => {
+            format!("this is not valid JSON: {cause} at `{found:.12}` (column {column})")
+        }
+        None => format!("{cause} (column {column})"),
+    };
+    Error::invalid(message).at_line(line)
 }

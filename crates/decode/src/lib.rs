@@ -1,4 +1,51 @@
 //! One-call loaders for game assets, with a Cargo feature for each kind and none on by default.
+//!
+//! Every loader is a function of a [`Vfs`] and a name, and reads its side files through that `Vfs`.
+//! So the same call works on a folder, a pack or a zip, and as a decoder for `lysa-loader`'s
+//! workers, cache and reloader. An [`Error`] names the file, its layer and the line or field.
+//!
+//! ```
+//! use lysa_decode::tiled::Map;
+//! use lysa_vfs::{MemorySource, Vfs};
+//!
+//! let vfs = Vfs::new(MemorySource::from_files([
+//!     ("maps/town.tmj", r#"{"type": "map", "tilewidth": 8, "tileheight": 8, "layers": [],
+//!                           "tilesets": [{"firstgid": 1, "source": "../sets/grass.tsx"}]}"#),
+//!     ("sets/grass.tsx", r#"<tileset tilewidth="8" tileheight="8">
+//!                             <image source="grass.png" width="32" height="16"/>
+//!                           </tileset>"#),
+//! ])?);
+//!
+//! let map = Map::load(&vfs, "maps/town.tmj")?;
+//! assert_eq!(map.tilesets[0].tile_count, 8);
+//!
+//! let loader = lysa_loader::Loader::new(vfs, 0);
+//! assert_eq!(loader.load_with("maps/town.tmj", Map::load).wait()?, map);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | Feature | Module | Loads |
+//! |---|---|---|
+//! | none needed | [`text`], [`shader`], [`load_bytes`] | Text, checked SPIR-V, bytes |
+//! | `image` | [`image`] | PNG and JPEG; `webp` and `basis` add those formats |
+//! | `texture` | [`texture`] | Images with options, and KTX2 (`ktx2` alone reads only that) |
+//! | `atlas` | `atlas` | TexturePacker, Free Texture Packer and Aseprite JSON |
+//! | `aseprite` | `aseprite` | `.aseprite` and `.ase` |
+//! | `msdf`, `font` | `font` | MSDF fonts; TTF and OTF to a bitmap or a distance field |
+//! | `sound`, `music` | [`audio`] | WAV, Ogg Vorbis, MP3 and FLAC, whole or streamed |
+//! | `tracker` | `tracker` | MOD, S3M, XM and IT |
+//! | `gltf` | `gltf` | glTF and GLB; `draco` and `meshopt` add those compressions |
+//! | `fbx` | [`fbx`] | FBX. This is the only feature that compiles C |
+//! | `tiled` | `tiled` | Tiled maps, tilesets and templates, in JSON or XML |
+//! | `json`, `emitter`, `scene` | the same names | JSON; particle emitters; scenes and prefabs |
+//! | `bundle` | `bundle` | Tellusim `.asset` folders and zips |
+//! | `manager` | `manager` | One object with a root, a source, caches and sprite lookup |
+//! | `links` | `links` | The files that a file names, with no image or audio decoder linked |
+//! | `skap`, `skap-mmap`, `skap-sources` | `skap` | Decoded assets from a `.skap` pack, or the same from its sources |
+//! | `all` | | Every loader but `fbx` |
+//!
+//! The value types of [`image`], [`texture`] and [`audio`] exist without any feature, so that code
+//! can hold them with no decoder linked.
 
 #[cfg(feature = "aseprite")]
 pub mod aseprite;

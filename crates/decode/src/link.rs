@@ -91,7 +91,7 @@ impl Link {
         Self { kind, field: field.into(), written: written.to_owned(), target }
     }
 
-    /// Whether a loader reads the target, so that it must exist and be available with its owner.
+    /// Whether the owner cannot be used without the target, which must then ship with it.
     pub fn is_followed(&self) -> bool {
         self.kind != LinkKind::TiledFileProperty
     }

@@ -238,8 +238,11 @@ fn restate(error: CodecError) -> Error {
     }
 }
 
-/// Told the file's length, Symphonia guesses that of an MP3 with no Xing header and stops there,
-/// which would drop the end of one with a variable bit rate.
+/// The file, with two lengths shown to Symphonia as unknown.
+///
+/// From an MP3's, it would guess the duration of one with no Xing header and stop there, dropping
+/// the end of one with a variable bit rate. A WAV's outer length it enforces, though many tools
+/// write it wrong; the data chunk has its own.
 struct Source {
     cursor: Cursor<Bytes>,
     tell_length: bool,
@@ -247,7 +250,13 @@ struct Source {
 
 impl Read for Source {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.cursor.read(buffer)
+        let start = self.cursor.position();
+        let count = self.cursor.read(buffer)?;
+        if self.cursor.get_ref().starts_with(b"RIFF") {
+            let length_field = (start..8).zip(&mut buffer[..count]).filter(|(at, _)| *at >= 4);
+            length_field.for_each(|(_, byte)| *byte = 0xFF);
+        }
+        Ok(count)
     }
 }
 

@@ -116,6 +116,9 @@ impl Block {
                 found => bail!(Invalid, "the root element is <{found}>, not <{name}>"),
             });
         }
+        if file.is_empty() {
+            return Err(crate::error::not_a("XML or JSON", file));
+        }
         let mut outer: Fields = json::decode(file)?;
         if let Some(Value::Object(inner)) = outer.get_mut(name) {
             let inner = std::mem::take(inner);

@@ -1,11 +1,18 @@
-//! KTX2 files. The `ktx2` crate checks ranges; sizes are cross-checked here.
+//! KTX2 files. The `ktx2` crate's `Reader` is not used: it trusts sizes, and panics on some
+//! descriptors.
 
-use ktx2::{ColorModel, Header, Reader, SupercompressionScheme as Scheme, TransferFunction, dfd};
+use ktx2::{
+    ColorModel, Header, KeyValueDataIterator, LevelIndex, SupercompressionScheme as Scheme,
+    TransferFunction, dfd,
+};
 
 use super::{Block, Level, Texture, TextureFormat};
-use crate::error::{bail, contain, not_a};
+use crate::error::{bail, not_a};
 use crate::image::{MAX_BYTES, MAX_SIDE};
 use crate::{Bytes, Error, Result, inflate};
+
+/// Where the data format descriptor keeps its flags, of which bit 0 is premultiplied alpha.
+const DESCRIPTOR_FLAGS: usize = 15;
 
 pub(super) fn read(file: &Bytes) -> Result<Texture> {
     if file.starts_with(b"\xABKTX 11") {
@@ -14,25 +21,33 @@ pub(super) fn read(file: &Bytes) -> Result<Texture> {
     if !file.starts_with(&ktx2::MAGIC) {
         return Err(not_a("a KTX2 file", file));
     }
-    let reader = contain("KTX2 file", || {
-        Reader::new(&file[..]).map_err(|cause| {
-            Error::invalid(format_args!("the KTX2 file is damaged or cut off: {cause}"))
-        })
-    })?;
-    let header = reader.header();
+    let header = Header::from_bytes(file.first_chunk().ok_or_else(cut_off)?)
+        .map_err(|cause| Error::invalid(format_args!("the KTX2 header is damaged: {cause}")))?;
     let (format, block, srgb) = describe_format(&header)?;
     check_shape(&header)?;
-    let orientation = reader.key_value_data().find(|(key, _)| *key == "KTXorientation");
+    let index = header.index;
+    let descriptor = section(file, index.dfd_byte_offset.into(), index.dfd_byte_length.into())?;
+    let pairs = section(file, index.kvd_byte_offset.into(), index.kvd_byte_length.into())?;
+    let orientation = KeyValueDataIterator::new(&pairs).find(|(key, _)| *key == "KTXorientation");
     Ok(Texture {
         format,
         block,
         srgb,
-        premultiplied: reader.is_alpha_premultiplied().unwrap_or(false),
+        premultiplied: descriptor.get(DESCRIPTOR_FLAGS).is_some_and(|flags| flags & 1 != 0),
         flipped: orientation.is_some_and(|(_, axes)| axes.get(1) == Some(&b'u')),
         layers: header.layer_count.max(1),
         faces: header.face_count,
-        levels: read_levels(file, &reader, block)?,
+        levels: read_levels(file, &header, block)?,
     })
+}
+
+fn section(file: &Bytes, offset: u64, length: u64) -> Result<Bytes> {
+    let end = offset.checked_add(length).filter(|&end| end <= file.len() as u64);
+    Ok(file.slice(offset as usize..end.ok_or_else(cut_off)? as usize))
+}
+
+fn cut_off() -> Error {
+    Error::invalid("the KTX2 file is cut off")
 }
 
 fn describe_format(header: &Header) -> Result<(TextureFormat, Block, bool)> {
@@ -74,10 +89,11 @@ fn check_shape(header: &Header) -> Result<()> {
     }
 }
 
-fn read_levels(file: &Bytes, reader: &Reader<&[u8]>, block: Block) -> Result<Vec<Level>> {
-    let header = reader.header();
+fn read_levels(file: &Bytes, header: &Header, block: Block) -> Result<Vec<Level>> {
+    let table = file[Header::LENGTH..].as_chunks().0.get(..header.level_count.max(1) as usize);
     let mut levels = Vec::new();
-    for (number, stored) in reader.levels().enumerate() {
+    for (number, entry) in table.ok_or_else(cut_off)?.iter().map(LevelIndex::from_bytes).enumerate()
+    {
         let [width, height, depth] = [header.pixel_width, header.pixel_height, header.pixel_depth]
             .map(|side| (side >> number).max(1));
         let factors = [
@@ -89,7 +105,8 @@ fn read_levels(file: &Bytes, reader: &Reader<&[u8]>, block: Block) -> Result<Vec
             header.layer_count.max(1),
         ];
         let length = factors.into_iter().map(u64::from).fold(1, u64::saturating_mul);
-        let data = level_data(file.slice_ref(stored.data), length, header.supercompression_scheme)
+        let data = section(file, entry.byte_offset, entry.byte_length)
+            .and_then(|stored| level_data(stored, length, header.supercompression_scheme))
             .map_err(|error| error.at_field(format_args!("level {number}")))?;
         levels.push(Level { width, height, depth, data });
     }

@@ -74,6 +74,13 @@ fn wav_samples_come_out_exactly() {
 }
 
 #[test]
+fn a_wrong_riff_length_is_ignored() {
+    let mut file = wav16(8_000, 1, &[1, 2, 3]).to_vec();
+    file[4] = 36;
+    assert_eq!(*decode(file.into()).unwrap().samples_i16(), [1, 2, 3]);
+}
+
+#[test]
 fn flac_is_exact_and_lossy_codecs_are_aligned() {
     let source = decode(wav16(22_050, 2, &sweep())).unwrap();
     assert_eq!(decode(fixture("sweep.flac")).unwrap(), source);

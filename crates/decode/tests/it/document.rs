@@ -29,7 +29,13 @@ fn a_json_error_names_the_asset_layer_line_and_field() {
         error.to_string(),
         "a.json, layer \"base\", line 3, at speeds[1]: invalid type: string \"fast\", expected u32 (column 6)"
     );
-    assert_fails(json::decode::<Value>(b"{} {}"), ErrorKind::Invalid, "trailing characters");
+    for (file, text) in [
+        ("{} {}", "trailing characters"),
+        ("{\n// a\n}", "line 2: JSON cannot have comments"),
+        ("[NaN]", "at `NaN]`"),
+    ] {
+        assert_fails(json::decode::<Value>(file.as_bytes()), ErrorKind::Invalid, text);
+    }
 }
 
 #[test]

@@ -5,8 +5,6 @@ mod atlas;
 mod audio;
 mod bundle;
 mod document;
-#[cfg(feature = "fbx")]
-mod fbx;
 mod font;
 mod links;
 mod manager;

@@ -13,7 +13,7 @@ fn decode(file: Bytes) -> Result<Texture> {
 }
 
 /// A KTX2 file with an empty descriptor. `shape` is width, height, depth, layers and faces.
-pub fn ktx2(format: u32, shape: [u32; 5], scheme: u32, levels: &[&[u8]]) -> Bytes {
+fn ktx2(format: u32, shape: [u32; 5], scheme: u32, levels: &[&[u8]]) -> Bytes {
     let descriptor = 80 + 24 * levels.len() as u32;
     let mut file = b"\xABKTX 20\xBB\r\n\x1A\n".to_vec();
     file.extend(words(&[format, 1]));
@@ -76,6 +76,17 @@ fn ktx2_blocks_pass_through_whatever_the_options() {
     let found: Vec<_> = texture.levels().iter().map(|l| (l.width, l.height, &l.data[..])).collect();
     assert_eq!(found, [(6, 5, levels[0]), (3, 2, levels[1]), (1, 1, levels[2])]);
     assert!(file.as_ptr_range().contains(&texture.levels()[0].data.as_ptr()), "it was copied");
+}
+
+#[test]
+fn ktx2_states_its_own_alpha_and_orientation() {
+    let mut file = ktx2(37, [1, 1, 0, 0, 1], 0, &[&[0; 4]]).to_vec();
+    let end = file.len() as u32;
+    file[48..64].copy_from_slice(&words(&[end, 16, end + 16, 24]));
+    file.extend(words(&[16, 0, 0, 1 << 24, 18]));
+    file.extend(b"KTXorientation\0ru\0\0\0");
+    let texture = decode(file.into()).unwrap();
+    assert!(texture.is_premultiplied() && texture.is_flipped());
 }
 
 #[test]

@@ -1,3 +1,9 @@
+//! The FBX loader. It is a program of its own, as it needs a C compiler and the other tests do not.
+
+#[allow(dead_code, reason = "the other test program uses the rest")]
+#[path = "it/support.rs"]
+mod support;
+
 use lysa_decode::fbx::{FbxOptions, Matrix, Model};
 use lysa_decode::{ErrorKind, Result, Vfs, links};
 
