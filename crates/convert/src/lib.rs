@@ -64,3 +64,10 @@ pub fn convert(
     let report = conversion.write(&mut output, Hooks::default())?;
     Ok((output.into_inner(), report))
 }
+
+/// Differs between any two releases that could convert one input to different bytes. A cache of
+/// whole conversions needs it in its keys, beside the sources and the [`Options`].
+pub fn output_version() -> String {
+    let (recipes, encoder) = (texture::RECIPE_VERSION, bcn_encode::ENCODER_VERSION);
+    format!("{}+{recipes}.{encoder}", env!("CARGO_PKG_VERSION"))
+}

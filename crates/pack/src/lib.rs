@@ -36,4 +36,4 @@ pub use build::{Format, PackBuilder, PackedFile, Progress, Report, pack_dir};
 pub use error::{Error, Fault, Result};
 pub use extract::{ExtractOptions, Extraction};
 pub use replace::{Replacement, replace_file};
-pub use size::ByteSize;
+pub use size::{ByteSize, ParseSizeError};

@@ -27,6 +27,7 @@ use lysa_assets_format::ImageFormat;
 use lysa_assets_format::write::WriteError;
 
 pub use hooks::{CacheKey, Comparison, Preview, TextureCache};
+pub(crate) use plan::RECIPE_VERSION;
 
 /// Fetches the encoded bytes (PNG, JPEG, WebP, KTX2) of a source, by the number that recipes use
 /// for it: the glTF image index. Called from any thread, in planning and again in encoding.

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::{Alpha, CacheKey, Plan, PlannedImage, Recipe, Settings, SourceFault, Sources};
 
 /// Raise this whenever the same recipe starts to give other pixels, so that caches miss.
-const RECIPE_VERSION: u32 = 1;
+pub(crate) const RECIPE_VERSION: u32 = 1;
 
 /// What planning saw of a source.
 #[derive(Clone, Copy, Debug)]
