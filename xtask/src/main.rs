@@ -3,6 +3,7 @@
 mod bench;
 mod cargo;
 mod fixtures;
+mod pack;
 
 use std::process::ExitCode;
 
@@ -12,12 +13,14 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask", about)]
 enum Task {
     Fixtures(fixtures::Arguments),
+    Pack(pack::Arguments),
     Bench(bench::Arguments),
 }
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Fixtures(arguments) => fixtures::run(&arguments),
+        Task::Pack(arguments) => pack::run(arguments),
         Task::Bench(arguments) => bench::run(&arguments),
     };
     outcome.unwrap_or_else(|error| {

@@ -2,11 +2,14 @@
 
 mod build;
 mod cat;
+mod check;
+mod cook;
 mod extract;
 mod gen_list;
 mod inspect;
 mod list;
 mod output;
+mod prune;
 mod table;
 mod verify;
 
@@ -16,10 +19,12 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
+use lysa_lazy_packs::JAVASCRIPT_MODULE;
 
 const EXAMPLES: &str = "\
 Examples:
   rpack build assets -o game.rpack
+  rpack cook assets -o build --lazy --cache .cook-cache
   rpack verify game.rpack
   rpack inspect game.rpack res/models/ship.assets
 
@@ -46,6 +51,11 @@ enum Command {
     Extract(extract::Arguments),
     Verify(verify::Arguments),
     Inspect(inspect::Arguments),
+    Check(check::Arguments),
+    Cook(cook::Arguments),
+    Prune(prune::Arguments),
+    /// Print lysa-packs.js, the module that loads a cooked game in a browser
+    WebModule,
 }
 
 fn main() -> ExitCode {
@@ -70,6 +80,10 @@ fn run(arguments: Arguments, stdout: &mut dyn Write) -> Result<()> {
         Some(Command::Extract(arguments)) => extract::run(&arguments, stdout),
         Some(Command::Verify(arguments)) => verify::run(&arguments, stdout),
         Some(Command::Inspect(arguments)) => inspect::run(&arguments, stdout),
+        Some(Command::Check(arguments)) => check::run(&arguments, stdout),
+        Some(Command::Cook(arguments)) => cook::run(&arguments, stdout),
+        Some(Command::Prune(arguments)) => prune::run(&arguments, stdout),
+        Some(Command::WebModule) => Ok(stdout.write_all(JAVASCRIPT_MODULE.as_bytes())?),
         None => {
             // The generator panics when a write fails, so it writes to memory.
             let mut script = Vec::new();

@@ -1,6 +1,7 @@
 //! Tests that run the programs.
 
 mod builder;
+mod cook;
 mod inspect;
 mod packs;
 

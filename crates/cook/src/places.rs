@@ -1,0 +1,57 @@
+//! Where a build reads and writes, and the arrangements that would destroy something.
+
+use std::io;
+use std::path::{self, Path, PathBuf};
+
+use crate::Cook;
+use crate::error::{Doing, Error};
+use crate::sources::Sources;
+
+#[derive(Debug)]
+pub(crate) struct Places {
+    assets: PathBuf,
+    follow_links: bool,
+    /// Absolute and free of links.
+    pub output: PathBuf,
+    /// Everything that the build writes. Any of it may lie among the assets without being one.
+    written: Vec<PathBuf>,
+}
+
+impl Places {
+    pub fn of(cook: &Cook) -> Result<Self, Error> {
+        let assets = cook.assets.canonicalize().doing("open the asset folder", &cook.assets)?;
+        let output = resolve(&cook.folder)?;
+        let inputs = [&cook.assets].into_iter().chain(cook.output.page()).chain(&cook.settings);
+        let inputs: Vec<PathBuf> = inputs.map(|input| resolve(input)).collect::<Result<_, _>>()?;
+
+        let mut written = Vec::new();
+        for path in [&cook.folder].into_iter().chain(&cook.cache).chain(&cook.reports) {
+            let place = resolve(path)?;
+            if let Some(input) = inputs.iter().find(|input| input.starts_with(&place)) {
+                let reason = format!("is or holds the input {}; name another", input.display());
+                return Err(Error::refused(path, reason));
+            }
+            if !written.is_empty() && place.starts_with(&output) {
+                let reason = "lies in the output folder, which is replaced whole; keep it outside";
+                return Err(Error::refused(path, reason));
+            }
+            written.push(place);
+        }
+        Ok(Self { assets, follow_links: cook.follow_links, output, written })
+    }
+
+    pub fn scan(&self) -> Result<Sources, Error> {
+        Sources::scan(&self.assets, self.follow_links, &self.written)
+    }
+}
+
+/// Like `canonicalize`, for a path whose last names need not exist yet.
+fn resolve(path: &Path) -> Result<PathBuf, Error> {
+    fn from_absolute(path: &Path) -> io::Result<PathBuf> {
+        path.canonicalize().or_else(|error| match (path.parent(), path.file_name()) {
+            (Some(parent), Some(name)) => Ok(from_absolute(parent)?.join(name)),
+            _ => Err(error),
+        })
+    }
+    path::absolute(path).and_then(|absolute| from_absolute(&absolute)).doing("find", path)
+}

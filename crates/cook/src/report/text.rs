@@ -1,0 +1,64 @@
+//! A report as a few lines for a terminal.
+
+use std::fmt::{self, Display, Formatter};
+
+use lysa_pack::ByteSize;
+
+use super::{Mode, Report};
+use crate::fault::counted;
+
+impl Display for Mode {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Eager => "eager",
+            Self::Lazy => "lazy",
+            Self::Loose => "loose",
+        })
+    }
+}
+
+impl Display for Report {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if f.alternate() {
+            self.left_out
+                .iter()
+                .try_for_each(|it| writeln!(f, "left out {}: {}", it.path, it.reason))?;
+            self.rebuilt
+                .iter()
+                .try_for_each(|it| writeln!(f, "built {}: {}", it.what, it.reason))?;
+        }
+        if self.mode == Mode::Lazy {
+            self.write_packs(f)?;
+        }
+        let (place, bytes) = match self.outputs.as_slice() {
+            [only] if self.mode != Mode::Loose => (self.folder.join(&only.name), only.bytes),
+            all => (self.folder.clone(), all.iter().map(|file| file.bytes).sum()),
+        };
+        let verb = if self.changed { "Cooked" } else { "Up to date:" };
+        let (files, size) = (counted(self.files.len(), "file"), ByteSize(bytes));
+        write!(f, "{verb} {} ({} build, {files}, {size}", place.display(), self.mode)?;
+        if !self.textures.is_empty() {
+            let textures = counted(self.textures.len(), "texture");
+            write!(f, "; {} of {textures} encoded", self.textures_encoded)?;
+        }
+        f.write_str(")")
+    }
+}
+
+impl Report {
+    fn write_packs(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let width = self.packs.iter().map(|pack| pack.name.len()).max().unwrap_or(0);
+        for pack in &self.packs {
+            let files = counted(pack.files, "file");
+            write!(f, "{:width$}  {files:>11}  {:>11}", pack.name, ByteSize(pack.bytes))?;
+            if let Some(base64) = pack.base64_bytes {
+                write!(f, " raw  {:>11} base64", ByteSize(base64))?;
+            }
+            if let Some(budget) = pack.budget {
+                write!(f, "  of a budget of {}", ByteSize(budget))?;
+            }
+            writeln!(f)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,8 @@
+//! Checking and cooking, on a small game that each test writes for itself.
+
+mod cache;
+mod check;
+mod game;
+mod output;
+mod report;
+mod settings;

@@ -1,0 +1,208 @@
+use std::fs;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use lysa_cook::{Cook, FaultKind, Mode, Output};
+use lysa_lazy_packs::{Packs, Status};
+use lysa_vfs::{DirSource, Vfs};
+
+use crate::game::{Game, MANIFEST, MODEL, SHIP, assert_says, shipped, tree};
+
+fn names(game: &Game) -> Vec<String> {
+    game.output().into_keys().collect()
+}
+
+#[test]
+fn without_conversion_every_file_reads_back_from_its_own_pack() {
+    let game = Game::new();
+    game.write("ui/.DS_Store", "clutter");
+    game.cook(Output::Lazy).convert(false).run().unwrap();
+    let packs =
+        ["audio.data", "boot.data", "forest.data", "game.data", "packs.json", "world_3d.data"];
+    assert_eq!(names(&game), packs);
+
+    let mut packs: Packs = Packs::open_folder(game.path("out")).unwrap();
+    let vfs = Vfs::new(packs.source());
+    assert_eq!(vfs.read("bat/bat.png").unwrap_err().pending_pack(), Some("game"));
+    assert_eq!(vfs.read("forest/clé.png").unwrap_err().pending_pack(), Some("forest"));
+    for name in ["audio", "forest", "game", "world_3d"] {
+        packs.request(name, |(), status| assert!(status.is_ready())).unwrap();
+        while !matches!(packs.status(name), Some(Status::Ready)) {
+            packs.update(&mut ());
+        }
+    }
+    for (path, content) in tree(&game.asset("")) {
+        let is_shipped = path != MANIFEST && path != "ui/.DS_Store";
+        assert_eq!(
+            vfs.read_if_exists(&path).unwrap(),
+            is_shipped.then(|| content.into()),
+            "{path}"
+        );
+    }
+}
+
+#[test]
+fn a_model_takes_the_place_of_what_only_it_used_and_bundles_stay() {
+    let game = Game::new();
+    game.write("models/icons.json", r#"{"frames": {}, "meta": {"image": "bumps.png"}}"#);
+    let report = game.cook(Output::Eager).run().unwrap();
+    assert_eq!(shipped(&report, "models/"), ["bumps.png", "icons.json", "ship.assets"]);
+    assert_eq!(shipped(&report, "crate.asset/"), ["crate.gltf", "object.asset"]);
+
+    let files = lysa_convert::DiskFiles::beside(game.asset(SHIP)).unwrap();
+    let direct =
+        lysa_convert::convert(MODEL.as_bytes(), |path| files.open(path), &Default::default());
+    let packs: Packs = Packs::open_folder(game.path("out")).unwrap();
+    assert_eq!(Vfs::new(packs.source()).read("models/ship.assets").unwrap(), direct.unwrap().0);
+}
+
+#[test]
+fn two_sources_of_one_converted_name_are_refused() {
+    for (other, content) in
+        [("models/ship.glb", MODEL), ("models/ship.assets", ""), ("models/Ship.assets", "")]
+    {
+        let game = Game::new();
+        game.write(other, content);
+        let error = game.cook(Output::Eager).run().unwrap_err();
+        assert_eq!(error.faults()[0].kind, FaultKind::NameClash);
+        assert_says(&error.faults()[0], &[other]);
+    }
+}
+
+#[test]
+fn lazy_without_a_manifest_warns_and_is_eager() {
+    let game = Game::new();
+    game.remove(MANIFEST);
+    let report = game.cook(Output::Lazy).run().unwrap();
+    assert_eq!((report.mode, names(&game)), (Mode::Eager, vec!["game.rpack".to_owned()]));
+    assert_says(&report.warnings[0], &[MANIFEST, "eager"]);
+}
+
+#[test]
+fn each_form_replaces_any_other_and_leaves_no_litter() {
+    let game = Game::new();
+    let page = game.path("play.html");
+    fs::write(&page, "<p>Hello").unwrap();
+    for (output, first, count) in [
+        (Output::Lazy, "audio.data", 6),
+        (Output::Loose, ".cooked", 2),
+        (Output::LazyPage(page), "play.html", 1),
+        (Output::Eager, "game.rpack", 1),
+        (Output::Lazy, "audio.data", 6),
+    ] {
+        let cook = game.cook(output);
+        assert!(cook.run().unwrap().changed && !cook.run().unwrap().changed);
+        assert_eq!((names(&game)[0].as_str(), names(&game).len()), (first, count));
+        assert_eq!(fs::read_dir(game.path("")).unwrap().count(), 4);
+    }
+}
+
+#[test]
+fn a_folder_with_anything_else_in_it_is_refused_untouched() {
+    for stranger in ["notes.txt", "saves.data", "game.rpack", "index.html", "mods/a.assets"] {
+        let game = Game::new();
+        game.cook(Output::Lazy).run().unwrap();
+        game.write(&format!("../out/{stranger}"), "precious");
+        let before = game.output();
+        assert_says(game.cook(Output::Eager).run().unwrap_err(), &[stranger, "did not write"]);
+        assert_eq!(game.output(), before);
+    }
+}
+
+#[test]
+fn places_that_would_destroy_something_are_refused() {
+    let game = Game::new();
+    let sources = tree(&game.asset(""));
+    for cook in [
+        Cook::new(game.asset(""), game.asset("")),
+        Cook::new(game.asset(""), game.path("")),
+        Cook::new(game.asset(""), game.asset("models")),
+        Cook::new(game.asset(""), game.asset(SHIP)),
+        game.cook(Output::Eager).cache(game.path("out/cache")),
+        game.cook(Output::Eager).cache(game.asset("")),
+        game.cook(Output::Eager).report(game.path("out/report.html")),
+    ] {
+        cook.run().unwrap_err();
+        assert_eq!(tree(&game.asset("")), sources, "{cook:?}");
+    }
+}
+
+#[test]
+fn outputs_among_the_assets_are_not_packed() {
+    let game = Game::new();
+    let cook = Cook::new(game.asset(""), game.asset("build")).cache(game.asset("cache"));
+    let cook = cook.report(game.asset("report.html"));
+    assert_eq!(cook.run().unwrap().files.len(), 16);
+    assert!(!cook.run().unwrap().changed);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_that_is_a_link_stays_one() {
+    let game = Game::new();
+    fs::create_dir(game.path("real")).unwrap();
+    std::os::unix::fs::symlink("real", game.path("out")).unwrap();
+    game.cook(Output::Eager).run().unwrap();
+    assert!(game.path("out").is_symlink() && game.path("real/game.rpack").is_file());
+}
+
+#[test]
+fn every_model_that_fails_is_named_and_the_previous_output_stays() {
+    let game = Game::new();
+    game.cook(Output::Lazy).run().unwrap();
+    let before = game.output();
+    game.write("models/bumps.png", "not a picture");
+    game.write("models/wreck.gltf", MODEL.replace("\"count\": 3", "\"count\": 300"));
+    let error = game.cook(Output::Lazy).run().unwrap_err();
+    assert_says(&error.faults()[0], &[SHIP, "bumps.png"]);
+    assert_says(&error.faults()[1], &["models/wreck.gltf", "\"convert\":false"]);
+    assert_eq!(game.output(), before);
+}
+
+#[test]
+fn a_page_holds_the_lazy_builds_files_as_inert_blocks() {
+    let game = Game::new();
+    game.cook(Output::Lazy).run().unwrap();
+    let separate = game.output();
+    fs::write(game.path("game.js"), "run()").unwrap();
+    let page = "<!-- <script> --><script src=game.js data-inline></script><p>é</BODY><script>'</body>'</script>";
+    fs::write(game.path("play.html"), page).unwrap();
+    let report = game.cook(Output::LazyPage(game.path("play.html"))).run().unwrap();
+
+    let page = String::from_utf8(game.output().remove("play.html").unwrap()).unwrap();
+    assert!(page.starts_with("<!-- <script> --><script type=\"importmap\">"));
+    assert!(page.ends_with("</script>\n</BODY><script>'</body>'</script>"));
+    assert_says(&page, &["<script src=data:text/javascript;base64,cnVuKCk= data-inline>"]);
+    for (name, content) in &separate {
+        let block =
+            format!("data-lysa-file=\"{name}\">{}</script>", BASE64_STANDARD.encode(content));
+        assert_says(&page, &[&block]);
+    }
+    let (boot, raw) = (&report.packs[0], &separate["boot.data"]);
+    assert_eq!(boot.bytes, raw.len() as u64);
+    assert_eq!(boot.base64_bytes, Some(BASE64_STANDARD.encode(raw).len() as u64));
+    assert_eq!(report.outputs[0].bytes, page.len() as u64);
+}
+
+#[test]
+fn a_watch_follows_links_and_outlives_a_bad_save() {
+    let game = Game::new();
+    game.write("models/raft.gltf", MODEL.replace("hull%20paint", "bumps"));
+    let mut watch =
+        Cook::new(game.asset(""), game.path("out")).output(Output::Loose).watch().unwrap();
+    watch.poll().unwrap().unwrap();
+    assert!(watch.poll().is_none());
+    let vfs = Vfs::new(DirSource::new(game.path("out")).unwrap());
+    let first = vfs.read("models/ship.assets").unwrap();
+
+    game.write("models/hull paint.png", "half");
+    assert!(watch.poll().is_none(), "a change must settle first");
+    watch.poll().unwrap().unwrap_err();
+    assert!(watch.poll().is_none());
+    assert_eq!(vfs.read("models/ship.assets").unwrap(), first);
+
+    game.paint("models/hull paint.png", 9);
+    let report = watch.poll().or_else(|| watch.poll()).unwrap().unwrap();
+    let rebuilt: Vec<_> = report.rebuilt.iter().map(|it| &it.what).collect();
+    assert_eq!(rebuilt, ["models/ship.assets", "models/ship.assets, texture paint"]);
+    assert_ne!(vfs.read("models/ship.assets").unwrap(), first);
+}

@@ -1,0 +1,40 @@
+name: Pack assets
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+jobs:
+  pack:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          lfs: true
+
+      - name: Keep the compiled cook
+        uses: actions/cache@v4
+        with:
+          path: |
+            ~/.cargo/registry
+            target/release
+          key: cargo-${{ runner.os }}-${{ hashFiles('Cargo.lock') }}
+          restore-keys: cargo-${{ runner.os }}-
+
+      # A saved cache is never updated, so each change of the assets saves a new one,
+      # which starts from the latest. Entries go by content, so an old one is never wrong.
+      - name: Keep the cooked models and textures
+        uses: actions/cache@v4
+        with:
+          path: target/cook-cache
+          key: cook-${{ hashFiles('Cargo.lock', 'assets/**') }}
+          restore-keys: cook-
+
+      - run: cargo xtask pack --lazy
+
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packs
+          path: |
+            target/pack
+            target/pack-report.html

@@ -1,0 +1,37 @@
+//! `cargo xtask pack`: `rpack cook`, optimised and with a cache.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use crate::cargo::{run_optimised, workspace_root};
+
+/// Checks, converts and packs a game's assets
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The asset folder [default: the demo game, fixtures/demo]
+    dir: Option<PathBuf>,
+    /// The folder to write [default: target/pack]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Write a file for each pack of the manifest, instead of one game.rpack
+    #[arg(long)]
+    lazy: bool,
+    /// More arguments for `rpack cook`, such as `-- --report sizes.html`
+    #[arg(last = true)]
+    more: Vec<OsString>,
+}
+
+pub fn run(Arguments { dir, output, lazy, more }: Arguments) -> Result<ExitCode> {
+    let in_workspace = |path| workspace_root().join(path);
+    let dir = dir.unwrap_or_else(|| in_workspace("fixtures/demo"));
+    let output = output.unwrap_or_else(|| in_workspace("target/pack"));
+    let mut arguments: Vec<OsString> = vec!["cook".into(), dir.into(), "-o".into(), output.into()];
+    if !more.iter().any(|argument| argument.as_encoded_bytes().starts_with(b"--cache")) {
+        arguments.extend(["--cache".into(), in_workspace("target/cook-cache").into()]);
+    }
+    arguments.extend(lazy.then(|| "--lazy".into()).into_iter().chain(more));
+    run_optimised("crates/cli-rpack", "rpack", arguments)
+}
