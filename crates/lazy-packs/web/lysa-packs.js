@@ -264,6 +264,8 @@ class Stream {
 
 class Download extends Stream {
   #abort = new AbortController();
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
 
   /** @param {string} url @param {RequestCache} cache @param {number} timeout */
   constructor(url, cache, timeout) {
@@ -278,8 +280,8 @@ class Download extends Stream {
     /** @template T @param {Promise<T>} step */
     const inTime = (step) => {
       const giveUp = () => this.#abort.abort(new Error(`no answer for ${timeout} ms`));
-      const timer = setTimeout(giveUp, timeout);
-      return step.finally(() => clearTimeout(timer));
+      this.#timer = setTimeout(giveUp, timeout);
+      return step.finally(() => clearTimeout(this.#timer));
     };
     const { ok, status, body } = await inTime(fetch(url, { cache, signal: this.#abort.signal }));
     ensure(ok && body, status === 404 ? "NotFound" : "Fetch", `HTTP status ${status}`);
@@ -292,6 +294,7 @@ class Download extends Stream {
 
   /** @override */
   close() {
+    clearTimeout(this.#timer);
     this.#abort.abort();
   }
 }
