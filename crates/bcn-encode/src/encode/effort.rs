@@ -58,15 +58,16 @@ const fn round(factor: f32, depth: Depth) -> Round {
 
 const NEVER: f32 = f32::MAX;
 
+// In BC1 to BC5, each quality tries all that the one below it does, so no block gets worse.
 // The BC7 tries are, in order, for modes 6, 5, 4 (twice), 1, 3, 7, 0 and 2.
 
 const FASTEST: Effort = Effort {
     colour: ColourEffort { four_colours: colour(1).keeping_guess(), three_colours: None },
     channel: ChannelEffort { eight_values: channel(1).keeping_guess(), six_values: None },
     bc7: Bc7Effort {
-        opaque_tries: [1, 1, 0, 0, 0, 0, 0, 0, 0],
+        opaque_tries: [1, 1, 1, 1, 0, 0, 0, 0, 0],
         translucent_tries: [1, 1, 1, 1, 0, 0, 0, 0, 0],
-        plan: Plan { first: bc7(1).keeping_guess(), ..FAST.bc7.plan },
+        plan: Plan { first: bc7(1).keeping_guess(), runners_up: None, ..FAST.bc7.plan },
     },
 };
 
@@ -79,55 +80,57 @@ const FAST: Effort = Effort {
         plan: Plan {
             thresholds: Thresholds { likely_shape: 30.0, two_subsets: NEVER, three_subsets: NEVER },
             first: bc7(1),
-            runners_up: None,
+            runners_up: Some(Round { gain: 4.0, ..round(1.05, bc7(1)) }),
             finals: &[],
         },
     },
 };
 
 const BALANCED: Effort = Effort {
-    colour: ColourEffort { four_colours: colour(3).polished(1, 1), three_colours: None },
-    channel: ChannelEffort { eight_values: channel(4), six_values: None },
+    colour: ColourEffort { four_colours: colour(3), three_colours: None },
+    channel: ChannelEffort { eight_values: channel(3), six_values: None },
     bc7: Bc7Effort {
         opaque_tries: [1, 1, 1, 1, 1, 1, 0, 1, 1],
         plan: Plan {
             thresholds: Thresholds { likely_shape: 5.0, two_subsets: 120.0, three_subsets: 600.0 },
             first: bc7(1),
-            runners_up: Some(round(1.0, bc7(1))),
+            runners_up: Some(round(0.97, bc7(1))),
             finals: &[Round { ceiling: 12.0, ..round(0.99, bc7(3).polished(1, 1)) }],
         },
         ..FAST.bc7
     },
 };
 
+const HIGH_THREE_COLOURS: Depth = colour(1).polished(1, 1);
+
 const HIGH: Effort = Effort {
     colour: ColourEffort {
         four_colours: colour(6).refitted(1).polished(1, 1),
-        three_colours: Some(colour(1).polished(1, 1)),
+        three_colours: Some(HIGH_THREE_COLOURS),
     },
     channel: ChannelEffort {
-        eight_values: channel(8).polished(1, 1),
-        six_values: Some(channel(2)),
+        eight_values: channel(6).polished(1, 1),
+        six_values: Some(channel(1)),
     },
     bc7: Bc7Effort {
         opaque_tries: [1, 2, 1, 1, 3, 3, 0, 1, 1],
         translucent_tries: [1, 2, 2, 2, 0, 0, 3, 0, 0],
         plan: Plan {
-            thresholds: Thresholds { likely_shape: 0.0, two_subsets: 0.0, three_subsets: 200.0 },
+            thresholds: Thresholds { likely_shape: 0.0, two_subsets: 0.0, three_subsets: 250.0 },
             first: bc7(1),
-            runners_up: Some(round(0.78, bc7(1))),
-            finals: &[round(0.9, bc7(7).polished(1, 1))],
+            runners_up: Some(round(0.82, bc7(1))),
+            finals: &[round(0.92, bc7(5).polished(1, 1))],
         },
     },
 };
 
 const BEST: Effort = Effort {
     colour: ColourEffort {
-        four_colours: colour(12).refitted(2).polished(2, 2),
-        three_colours: Some(colour(8).refitted(1).polished(2, 2)),
+        four_colours: colour(12).refitted(2).polished(2, 2).including(&HIGH.colour.four_colours),
+        three_colours: Some(colour(8).refitted(1).polished(2, 2).including(&HIGH_THREE_COLOURS)),
     },
     channel: ChannelEffort {
-        eight_values: channel(16).refitted(2).polished(2, 2),
+        eight_values: channel(16).refitted(2).polished(2, 2).including(&HIGH.channel.eight_values),
         six_values: Some(channel(12).refitted(1).polished(1, 2)),
     },
     bc7: Bc7Effort {

@@ -65,7 +65,7 @@ pub struct Encoder<'a> {
     #[cfg(feature = "threads")]
     parallel: bool,
     progress: Option<&'a (dyn Fn(usize) -> ControlFlow<()> + Sync)>,
-    pub(super) level: Level,
+    level: Level,
 }
 
 impl<'a> Encoder<'a> {
@@ -212,5 +212,49 @@ impl fmt::Debug for Encoder<'_> {
             .field("punch_through", &self.punch_through)
             .field("row_pitch", &self.row_pitch)
             .finish_non_exhaustive()
+    }
+}
+
+#[cfg(all(test, target_arch = "x86_64"))]
+mod tests {
+    use super::*;
+
+    /// Blocks from nearly flat to pure noise, two in three of them opaque.
+    fn varied_blocks(count: usize) -> Vec<u8> {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut rgba = Vec::new();
+        for block in 0..count {
+            let colours: [[u8; 4]; 3] = [(); 3].map(|()| random.u32(..).to_le_bytes());
+            let (used, grain) = (random.usize(1..=3), 255 >> random.u32(0..8));
+            for pixel in 0..16 {
+                let mut colour =
+                    colours[pixel * used / 16].map(|value| value ^ random.u8(..=grain));
+                colour[3] |= if block % 3 > 0 { 255 } else { 0 };
+                rgba.extend(colour);
+            }
+        }
+        rgba
+    }
+
+    #[test]
+    fn every_instruction_set_gives_the_same_bytes() {
+        let native = Level::new();
+        let lower = [native.as_avx2().map(Level::Avx2), native.as_sse2().map(Level::Sse2)];
+        let rgba = varied_blocks(1500);
+        for format in [Format::Bc1, Format::Bc2, Format::Bc3, Format::Bc4, Format::Bc5, Format::Bc7]
+        {
+            for quality in
+                [Quality::Fastest, Quality::Fast, Quality::Balanced, Quality::High, Quality::Best]
+            {
+                let plain = Encoder::new(format, quality);
+                for encoder in [plain, plain.weights([1.0, 900.0, 0.3, 7.0]).punch_through(128)] {
+                    let expected = encoder.encode(&rgba, 4, 6000).unwrap();
+                    for level in lower.into_iter().flatten() {
+                        let blocks = Encoder { level, ..encoder }.encode(&rgba, 4, 6000).unwrap();
+                        assert!(blocks == expected, "{encoder:?} differs at {level:?}");
+                    }
+                }
+            }
+        }
     }
 }

@@ -2,7 +2,9 @@
 
 mod containers;
 mod decoding;
+mod encoding;
 mod mips;
+mod pictures;
 
 use bcn_encode::Format;
 

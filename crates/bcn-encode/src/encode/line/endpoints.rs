@@ -1,6 +1,6 @@
 //! From the pixels' indices to the endpoints that suit them.
 
-use super::grid::{MAX_VALUE, Parity, Ramps};
+use super::grid::{MAX_VALUE, Parity};
 use super::{Lines, Problem, Survey};
 use crate::encode::isa::Isa;
 use crate::encode::lanes::{Int, Real};
@@ -140,8 +140,8 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
                     parities[end],
                     offsets[end]
                 )));
-                let ramps = Ramps::new(each!(|s| each!(|end| grid.value(c, codes[s][end]))));
-                let errors = self.channel_errors(c, &ramps, shares);
+                let [upper, lower] = self.channel_errors(c, &grid.ramps(c, &codes), shares);
+                let errors: [_; N] = each!(|s| upper[s].unsigned_saturating_add(lower[s]));
                 for s in 0..N {
                     let better = errors[s].unsigned_less(least[s]);
                     least[s] = better.select(errors[s], least[s]);

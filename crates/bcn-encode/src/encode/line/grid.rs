@@ -5,6 +5,7 @@
 
 use crate::encode::isa::Isa;
 use crate::encode::lanes::Int;
+use crate::encode::subsets::Subsets;
 
 pub(super) const MAX_VALUE: i16 = 255 * 64;
 
@@ -43,9 +44,8 @@ pub(in crate::encode) struct Grid {
     channels: [ChannelGrid; 4],
     /// The difference between neighbouring codes of one parity.
     code_step: i16,
-    share_step: i16,
-    share_rounding: i16,
-    share_mask: i16,
+    whole_share: i16,
+    to_share: i16,
 }
 
 /// What converts between one channel's values and codes, worked out once.
@@ -59,17 +59,28 @@ struct ChannelGrid {
     /// The fraction that stretches that to a value.
     to_value: i16,
     value_mask: i16,
+    /// The fraction that takes it instead to 64 times the number that is interpolated.
+    to_level: i16,
+    /// The fraction that takes an interpolated number to its decoded 0 to 255.
+    to_decoded: i16,
 }
 
 impl ChannelGrid {
-    const fn new(bits: u32, code_step: i16, arithmetic: Arithmetic) -> Self {
+    const fn new(bits: u32, code_step: i16, whole_share: i16, arithmetic: Arithmetic) -> Self {
         let greatest = (1 << bits) - 1;
         let (to_value, value_mask) = match arithmetic {
             _ if bits == 8 => (1 << 14, -1),
             Arithmetic::Exact => (((MAX_VALUE as i32) << bits) / greatest, -1),
             Arithmetic::Bc7 => ((1 << 14) + (1 << (14 - bits)), -64),
         };
+        let (to_level, greatest_level) = match arithmetic {
+            Arithmetic::Bc7 => (to_value, 255),
+            Arithmetic::Exact => (1 << 14, greatest << (8 - bits)),
+        };
+        let greatest_sum = greatest_level * whole_share as i32;
         Self {
+            to_level: to_level as i16,
+            to_decoded: (((255 << 15) + greatest_sum / 2) / greatest_sum) as i16,
             to_steps: (greatest * 257 / 2) as i16 / code_step,
             last_step: greatest as i16 / code_step,
             to_top: 1 << (15 - bits),
@@ -87,17 +98,13 @@ impl Grid {
         arithmetic: Arithmetic,
     ) -> Self {
         let code_step = if matches!(parity, Parity::Free) { 1 } else { 2 };
-        let mut channels = [ChannelGrid::new(8, code_step, arithmetic); 4];
+        let whole_share = if matches!(arithmetic, Arithmetic::Bc7) { 64 } else { last_index };
+        let mut channels = [ChannelGrid::new(8, code_step, whole_share, arithmetic); 4];
         let mut c = 0;
         while c < 4 {
-            channels[c] = ChannelGrid::new(bits[c], code_step, arithmetic);
+            channels[c] = ChannelGrid::new(bits[c], code_step, whole_share, arithmetic);
             c += 1;
         }
-        let (share_rounding, share_mask) = match arithmetic {
-            Arithmetic::Exact => (0, -1),
-            Arithmetic::Bc7 => (128, -256),
-        };
-        let share_step = ((1 << 14) + last_index / 2) / last_index;
         Self {
             bits,
             parity,
@@ -105,9 +112,8 @@ impl Grid {
             least_spacing: 0.15,
             channels,
             code_step,
-            share_step,
-            share_rounding,
-            share_mask,
+            whole_share,
+            to_share: (whole_share * 256 + last_index / 2) / last_index,
         }
     }
 
@@ -150,26 +156,42 @@ impl Grid {
         (code * grid.to_top).scale_q15(grid.to_value) & grid.value_mask
     }
 
-    /// The second endpoint's share of the colour at `index`, with 14 bits after the point.
+    /// The second endpoint's share of the colour at `index`, out of `whole_share`.
     #[inline(always)]
     pub(super) fn share<S: Isa>(&self, index: Int<S>) -> Int<S> {
-        (index * self.share_step + self.share_rounding) & self.share_mask
+        (index << 7).scale_q15(self.to_share)
+    }
+
+    #[inline(always)]
+    pub(super) fn ramps<S: Isa, const N: usize>(
+        &self,
+        channel: usize,
+        codes: &[[Int<S>; 2]; N],
+    ) -> Ramps<S, N> {
+        let grid = &self.channels[channel];
+        let levels: [[_; 2]; N] =
+            each!(|s| each!(|end| (codes[s][end] * grid.to_top).scale_q15(grid.to_level) >> 6));
+        Ramps {
+            starts: each!(|s| levels[s][0] * self.whole_share),
+            rises: each!(|s| levels[s][1] - levels[s][0]),
+            to_decoded: Int::splat(codes[0][0].simd(), grid.to_decoded),
+        }
     }
 }
 
-/// One channel of the line between two endpoint values, for each of `N` subsets.
+/// One channel of each subset's line, in the whole numbers that a decoder interpolates.
 #[derive(Clone, Copy)]
 pub(super) struct Ramps<S: Isa, const N: usize> {
-    pub rounded_start: [Int<S>; N],
-    pub double_rise: [Int<S>; N],
+    starts: [Int<S>; N],
+    rises: [Int<S>; N],
+    to_decoded: Int<S>,
 }
 
 impl<S: Isa, const N: usize> Ramps<S, N> {
+    /// What `pixel` decodes to, from 0 to 255.
     #[inline(always)]
-    pub fn new(values: [[Int<S>; 2]; N]) -> Self {
-        Self {
-            rounded_start: each!(|s| values[s][0] + 32),
-            double_rise: each!(|s| (values[s][1] - values[s][0]) << 1),
-        }
+    pub fn decode(&self, subsets: &Subsets<S, N>, pixel: usize, share: Int<S>) -> Int<S> {
+        (subsets.pick(pixel, &self.starts) + subsets.pick(pixel, &self.rises) * share)
+            .mul_q15(self.to_decoded)
     }
 }

@@ -114,8 +114,9 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
             let shares = self.shares_of(&lines.indices);
             let mut errors = [Real::splat(self.simd, 0.0); N];
             for c in 0..C {
-                let channel = self.channel_errors(c, &self.ramps(lines, c), &shares);
-                errors = each!(|s| errors[s] + channel[s].unsigned_real() * self.weights[c]);
+                let [upper, lower] = self.channel_errors(c, &self.ramps(lines, c), &shares);
+                errors = each!(|s| errors[s]
+                    + (upper[s].unsigned_real() + lower[s].unsigned_real()) * self.weights[c]);
             }
             lines.errors = errors;
         });
@@ -126,34 +127,35 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
         each!(|i| self.grid.share(indices[i]))
     }
 
-    /// Each subset's squared error in one channel, saturated at 65,535.
+    /// Each subset's squared error in one channel. The block's upper and lower halves are summed apart,
+    /// because noise can fill 16 bits.
     #[inline(always)]
     pub(super) fn channel_errors(
         &self,
         c: usize,
         ramps: &Ramps<S, N>,
         shares: &Channel<S>,
-    ) -> [Int<S>; N] {
-        let mut errors = [Int::splat(self.simd, 0); N];
-        for (i, &share) in shares.iter().enumerate() {
-            let square = self.squared_error(c, i, ramps, share);
-            for s in 0..N {
-                errors[s] = errors[s].unsigned_saturating_add(self.subsets.keep(s, i, square));
+    ) -> [[Int<S>; N]; 2] {
+        each!(|half| {
+            let mut errors = [Int::splat(self.simd, 0); N];
+            for i in half * 8..half * 8 + 8 {
+                let square = self.squared_error(c, i, ramps, shares[i]);
+                for s in 0..N {
+                    errors[s] = errors[s].unsigned_saturating_add(self.subsets.keep(s, i, square));
+                }
             }
-        }
-        errors
+            errors
+        })
     }
 
     #[inline(always)]
     fn squared_error(&self, c: usize, pixel: usize, ramps: &Ramps<S, N>, share: Int<S>) -> Int<S> {
-        let rise = self.subsets.pick(pixel, &ramps.double_rise).mul_q15(share);
-        let decoded = (self.subsets.pick(pixel, &ramps.rounded_start) + rise) >> 6;
-        let difference = decoded - self.pixels[c][pixel];
+        let difference = ramps.decode(self.subsets, pixel, share) - self.pixels[c][pixel];
         difference * difference
     }
 
     #[inline(always)]
     fn ramps(&self, lines: &Lines<S, N, C>, c: usize) -> Ramps<S, N> {
-        Ramps::new(each!(|s| each!(|end| self.grid.value(c, lines.codes[s][end][c]))))
+        self.grid.ramps(c, &each!(|s| each!(|end| lines.codes[s][end][c])))
     }
 }

@@ -28,11 +28,13 @@ pub(super) struct Depth {
     pub reach: i16,
     /// Whether to save the time of choosing the indices again, for the rounded endpoints.
     pub keeps_guess: bool,
+    /// A lesser search to run as well, whose local optimum this one might otherwise pass by.
+    pub includes: Option<&'static Depth>,
 }
 
 impl Depth {
     pub const fn new(starts: &'static [Inset]) -> Self {
-        Self { starts, refits: 0, polishes: 0, reach: 0, keeps_guess: false }
+        Self { starts, refits: 0, polishes: 0, reach: 0, keeps_guess: false, includes: None }
     }
 
     pub const fn keeping_guess(self) -> Self {
@@ -41,6 +43,10 @@ impl Depth {
 
     pub const fn refitted(self, refits: usize) -> Self {
         Self { refits, ..self }
+    }
+
+    pub const fn including(self, lesser: &'static Self) -> Self {
+        Self { includes: Some(lesser), ..self }
     }
 
     pub const fn polished(self, polishes: usize, reach: i16) -> Self {
@@ -118,29 +124,39 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
             self.measure(&mut best);
         }
         if searching {
-            vectorised!(self.simd, self.search(&survey, depth, &mut best));
+            let lesser = depth.includes.map(
+                #[inline(always)]
+                |depth| (depth, best),
+            );
+            self.search(&survey, depth, &mut best);
+            if let Some((depth, mut lines)) = lesser {
+                self.search(&survey, depth, &mut lines);
+                self.keep_better(&mut lines, &mut best);
+            }
         }
         best
     }
 
     #[inline(always)]
     fn search(&self, survey: &Survey<S, N, C>, depth: &Depth, best: &mut Lines<S, N, C>) {
-        let mut trial = Lines::blank(self.simd);
-        for &start in &depth.starts[1..] {
-            self.guess_indices(survey, start, &mut trial.indices);
-            self.refit(survey, &mut trial, best);
-        }
-        for _ in 0..depth.refits {
-            trial.indices = best.indices;
-            self.refit(survey, &mut trial, best);
-        }
-        for _ in 0..depth.polishes {
-            trial.indices = best.indices;
-            self.search_endpoints(survey, depth.reach, &mut trial);
-            self.project_indices(&mut trial);
-            self.nudge_indices(&mut trial);
-            self.keep_better(&mut trial, best);
-        }
+        vectorised!(self.simd, {
+            let mut trial = Lines::blank(self.simd);
+            for &start in &depth.starts[1..] {
+                self.guess_indices(survey, start, &mut trial.indices);
+                self.refit(survey, &mut trial, best);
+            }
+            for _ in 0..depth.refits {
+                trial.indices = best.indices;
+                self.refit(survey, &mut trial, best);
+            }
+            for _ in 0..depth.polishes {
+                trial.indices = best.indices;
+                self.search_endpoints(survey, depth.reach, &mut trial);
+                self.project_indices(&mut trial);
+                self.nudge_indices(&mut trial);
+                self.keep_better(&mut trial, best);
+            }
+        });
     }
 
     #[inline(always)]
