@@ -82,12 +82,13 @@ pub fn summary(Report { images, counts, bytes, .. }: &Report, output: &Path, tim
 }
 
 /// Lysa's Blender add-on reports success whatever happens, so this must stand out in its console.
+/// The cause comes last, for tools that show only the end of a log.
 pub fn failure(error: &anyhow::Error, input: &Path, output: &Path) {
     let fate = if output.is_file() { "is unchanged" } else { "was not written" };
     let rule = "!".repeat(72);
     let message = format!("error: {error:#}");
     let verdict = format!("gltf2lysa FAILED on {}: {} {fate}", input.display(), output.display());
-    for line in message.lines().chain([&*rule, &verdict, &rule]) {
+    for line in [&*rule, &verdict, &rule].into_iter().chain(message.lines()) {
         print(io::stderr(), line);
     }
 }

@@ -91,7 +91,7 @@ fn limits(views: &Views<'_>, primitive: &Primitive, at: &str) -> Result<draco_co
     let accessors = primitive.attributes.values().chain(&primitive.indices);
     let stated = accessors.map(|index| views.root.accessors[index.value()].count.0).max();
     let stated = stated.unwrap_or(0);
-    views.budget.admit(stated, size_of::<u32>(), at)?;
+    views.budget.foresee(stated, size_of::<u32>(), at)?;
     let most = stated * 2 + 1024;
     Ok(draco_core::DecodeLimits::default()
         .with_max_points(most)

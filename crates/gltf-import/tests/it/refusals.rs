@@ -93,6 +93,11 @@ fn counts_that_nothing_stores_are_refused_before_they_are_allocated() {
     let blank = json!({ "componentType": 5126, "type": "VEC3", "count": 4_000_000_000_u64 });
     refuse(Gltf::quad().set("accessors.0", blank.clone()), &["accessors[0]", "limit"]);
 
+    let indices = json!({ "bufferView": 2, "componentType": 5123 });
+    let sparse = json!({ "count": 1, "indices": indices, "values": { "bufferView": 0 } });
+    let gltf = Gltf::quad().set("accessors.0", blank.clone()).set("accessors.0.sparse", sparse);
+    refuse(gltf, &["accessors[0]", "limit"]);
+
     let instanced = Gltf::quad()
         .set("accessors.3", blank)
         .set("accessors.3.count", 1_000_000)
