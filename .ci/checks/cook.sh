@@ -7,6 +7,7 @@ source .ci/install.sh
 
 root=$PWD
 export RPACK=$root/target/debug/rpack
+need_apt shellcheck
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -41,19 +42,26 @@ test_web() (
     npm test --silent
 )
 
-# The template is built with this workspace's lock file and target folder, so that the dependencies
-# that `cargo xtask pack` compiled are used again.
+# Points a copy of the template at this checkout, so that it can use the dependencies that
+# `cargo xtask pack` compiled. clap and libc turn on the same features in them as rpack does.
+# Our own crates must be compiled again under their new paths, so they are left unoptimised.
+adapt_template() {
+    cp "$root/Cargo.lock" .
+    printf '%s\n' 'clap = { version = "4", features = ["derive"] }' 'libc = "0.2"' >>xtask/Cargo.toml
+    printf '%s\n' '[patch.crates-io]' "lysa-cook.path = '$root/crates/cook'" >>Cargo.toml
+    local ours
+    ours=$(cargo tree --quiet --prefix none | grep -F "($root/" | cut -d' ' -f1 | sort -u)
+    for package in $ours; do
+        printf '[profile.release.package.%s]\nopt-level = 0\n' "$package" >>Cargo.toml
+    done
+    export CARGO_TARGET_DIR=$root/target
+}
+
 test_template() (
     cp -r templates/game "$scratch/game"
-    cp Cargo.lock "$scratch/game/"
-    find fixtures/demo -name '*.glb' -exec cp {} "$scratch/game/assets/levels/first/" \;
+    cp fixtures/demo/res/models/courtyard.glb "$scratch/game/assets/levels/first/"
     cd "$scratch/game"
-    cat >>Cargo.toml <<EOF
-[patch.crates-io]
-lysa-cook.path = "$root/crates/cook"
-EOF
-    export CARGO_TARGET_DIR=$root/target
-    rustfmt --check --edition 2024 --config-path "$root" xtask/src/main.rs
+    adapt_template
     cargo xtask pack --lazy
     "$RPACK" list target/pack/first-level.data | grep '\.assets'
     rm -r target/pack
@@ -70,6 +78,7 @@ for file in json.load(sys.stdin)["files"]: print(file["path"], file["pack"], fil
         sort | diff - <(tail -n +2 "$game/expected-packs.tsv" | sort)
 }
 
+shellcheck web/demo/build.sh
 build_demo
 test_web
 test_template

@@ -66,7 +66,8 @@ impl Project {
 
     /// Gives the number of textures encoded.
     fn cook(&self) -> Result<usize> {
-        let [assets, out, cache] = ["assets", "out", "cache"].map(|name| self.root.path().join(name));
+        let [assets, out, cache] =
+            ["assets", "out", "cache"].map(|name| self.root.path().join(name));
         let report = Cook::new(assets, out).cache(cache).run().map_err(|error| {
             let faults: Vec<String> = error.faults().iter().map(ToString::to_string).collect();
             anyhow!("{error}\n{}", faults.join("\n"))
