@@ -1,4 +1,6 @@
 //! Each reader opens its pack afresh in each round, so mapped readers pay for their page faults.
+//! `assets_manager` pays most of its own while opening, when it visits every local header, so the
+//! second pass and the sum of opening and the first pass are what compare like with like.
 
 use std::collections::HashMap;
 use std::ffi::CStr;
@@ -12,8 +14,8 @@ use memmap2::Mmap;
 
 use crate::data::{Data, LARGE};
 
-/// CPU seconds to open, to read every small file, and to read the large one.
-type Times = [f64; 3];
+/// CPU seconds to open, to read every small file, to read them again, and to read the large one.
+type Times = [f64; 4];
 
 /// The times, and a sum of the bytes that were read, which all readers must agree on.
 type Round = (Times, u64);
@@ -41,33 +43,46 @@ const READERS: [(&str, Reader); 8] = [
 ];
 
 pub fn report(data: &Data, rounds: usize) -> Result<()> {
-    let mut best = [[f64::INFINITY; 3]; READERS.len()];
+    let mut best = [[f64::INFINITY; 4]; READERS.len()];
     let mut first_sum = None;
     for _ in 0..rounds {
         for ((name, reader), best) in READERS.iter().zip(&mut best) {
             let (times, sum) = reader(data)?;
             ensure!(*first_sum.get_or_insert(sum) == sum, "{name} read other bytes than the floor");
-            *best = [0, 1, 2].map(|i| best[i].min(times[i]));
+            *best = [0, 1, 2, 3].map(|i| best[i].min(times[i]));
         }
     }
 
-    println!("| Reader | Open (ms) | Small file (µs) | 256 MiB (ms) |\n|---|--:|--:|--:|");
-    for ((name, _), [open, small, large]) in READERS.iter().zip(best) {
-        let each = small / data.small.len() as f64;
-        println!("| {name} | {:.1} | {:.2} | {:.1} |", open * 1e3, each * 1e6, large * 1e3);
-    }
-    let [floor, mapped, peer, _, loose, unmapped, ..] = best;
-    println!("\n| Time as a ratio | Open | Small file | 256 MiB |\n|---|--:|--:|--:|");
-    for (name, ours, open_against, read_against) in [
-        ("Mapped, to the floor", mapped, floor, floor),
-        ("Mapped, to `assets_manager`", mapped, peer, peer),
-        ("Unmapped: opening to the floor, reads to loose files", unmapped, floor, loose),
-    ] {
-        let [open, small, large] =
-            [ours[0] / open_against[0], ours[1] / read_against[1], ours[2] / read_against[2]];
-        println!("| {name} | {open:.2} | {small:.2} | {large:.2} |");
-    }
+    print_tables(&best, data.small.len());
     Ok(())
+}
+
+fn print_tables(best: &[Times; READERS.len()], count: usize) {
+    println!(
+        "| Reader | Open (ms) | Small file (µs) | Again (µs) | 256 MiB (ms) |\n|---|--:|--:|--:|--:|"
+    );
+    for ((name, _), [open, first, again, large]) in READERS.iter().zip(best) {
+        let [first, again] = [first, again].map(|pass| pass * 1e6 / count as f64);
+        println!("| {name} | {:.1} | {first:.2} | {again:.2} | {:.1} |", open * 1e3, large * 1e3);
+    }
+    let [floor, mapped, peer, _, loose, unmapped, ..] = *best;
+    println!(
+        "\n| Our time as a ratio | Open | Small file | Again | 256 MiB | Open and all small files |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|");
+    for (name, ours, theirs) in [
+        ("Mapped, to the floor", mapped, floor),
+        ("Mapped, to `assets_manager`", mapped, peer),
+        (
+            "Unmapped, to loose files (opening: to the floor)",
+            unmapped,
+            [floor[0], loose[1], loose[2], loose[3]],
+        ),
+    ] {
+        let [open, first, again, large] = [0, 1, 2, 3].map(|i| ours[i] / theirs[i]);
+        let both = (ours[0] + ours[1]) / (theirs[0] + theirs[1]);
+        println!("| {name} | {open:.2} | {first:.2} | {again:.2} | {large:.2} | {both:.2} |");
+    }
 }
 
 /// `read` is given the names that `rename` made, so that no reader is timed translating them.
@@ -81,10 +96,10 @@ fn round<T>(
         (data.small.iter().map(|name| rename(name)).collect(), rename(LARGE));
     let (opened, opening) = measure::time(open);
     let opened = opened?;
-    let (small_sum, small) =
-        measure::time(|| small.iter().map(|name| read(&opened, name)).sum::<Result<u64>>());
+    let read_small = || small.iter().map(|name| read(&opened, name)).sum::<Result<u64>>();
+    let [(first_sum, first), (again_sum, again)] = [(); 2].map(|()| measure::time(read_small));
     let (large_sum, large) = measure::time(|| read(&opened, &large));
-    Ok(([opening.cpu, small.cpu, large.cpu], small_sum? + large_sum?))
+    Ok(([opening.cpu, first.cpu, again.cpu, large.cpu], first_sum? + again_sum? + large_sum?))
 }
 
 /// Touches one byte of every cache line.
@@ -126,6 +141,6 @@ fn floor(data: &Data) -> Result<Round> {
     let read = |ranges: &HashMap<&[u8], Range<usize>>, name: &str| {
         Ok(touch(&mapping[ranges[name.as_bytes()].clone()]))
     };
-    let ([open, small, large], sum) = round(data, str::to_owned, index, read)?;
-    Ok(([mapped.cpu + open, small, large], sum))
+    let ([open, first, again, large], sum) = round(data, str::to_owned, index, read)?;
+    Ok(([mapped.cpu + open, first, again, large], sum))
 }

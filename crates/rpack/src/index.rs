@@ -11,12 +11,13 @@ use crate::scan::{Input, Visitor, scan};
 use crate::{Entry, ParseError, Summary};
 
 /// A pack's directory, checked as by [`Pack::parse`](crate::Pack::parse), with lookup in constant
-/// time. It holds no data and borrows nothing, and takes about 40 bytes an entry plus the paths.
+/// time. It holds no data and borrows nothing, and takes about 100 bytes an entry plus the paths.
 #[derive(Clone)]
 pub struct Index {
     summary: Summary,
     slots: Slots,
-    by_path: HashTable<u32>,
+    /// Copies of the slots, not their numbers, which saves each lookup a cache miss.
+    by_path: HashTable<Slot>,
     hasher: DefaultHashBuilder,
 }
 
@@ -39,11 +40,11 @@ impl Index {
         let summary = scan(input, &mut slots)?;
         let hasher = DefaultHashBuilder::default();
         let mut by_path = HashTable::with_capacity(slots.slots.len());
-        for number in 0..summary.count {
-            let path = slots.path(number);
-            let same_path = |&other: &u32| slots.path(other) == path;
-            let rehash = |&other: &u32| hasher.hash_one(slots.path(other));
-            by_path.entry(hasher.hash_one(path), same_path, rehash).or_insert(number);
+        for slot in &slots.slots {
+            let path = slots.path(slot);
+            let same_path = |other: &Slot| slots.path(other) == path;
+            let rehash = |other: &Slot| hasher.hash_one(slots.path(other));
+            by_path.entry(hasher.hash_one(path), same_path, rehash).or_insert(*slot);
         }
         Ok(Self { summary, slots, by_path, hasher })
     }
@@ -55,21 +56,21 @@ impl Index {
 
     /// Every entry, in directory order.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry<'_>> {
-        (0..self.summary.count).map(|number| self.entry(number))
+        self.slots.slots.iter().map(|slot| self.entry(slot))
     }
 
     /// The first entry whose path is exactly `path`.
     #[inline]
     pub fn find(&self, path: &str) -> Option<Entry<'_>> {
-        let same_path = |&number: &u32| self.slots.path(number) == path;
-        self.by_path.find(self.hasher.hash_one(path), same_path).map(|&number| self.entry(number))
+        let same_path = |slot: &Slot| self.slots.path(slot) == path;
+        let slot = self.by_path.find(self.hasher.hash_one(path), same_path)?;
+        Some(self.entry(slot))
     }
 
     #[inline]
-    fn entry(&self, number: u32) -> Entry<'_> {
-        let slot = &self.slots.slots[number as usize];
+    fn entry(&self, slot: &Slot) -> Entry<'_> {
         Entry {
-            path: self.slots.path(number),
+            path: self.slots.path(slot),
             offset: slot.offset + self.summary.offset_base,
             size: slot.size,
             crc32: self.summary.has_checksums.then_some(slot.crc32),
@@ -90,7 +91,7 @@ struct Slots {
     slots: Vec<Slot>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Slot {
     offset: u64,
     size: u64,
@@ -101,8 +102,7 @@ struct Slot {
 
 impl Slots {
     #[inline]
-    fn path(&self, number: u32) -> &str {
-        let slot = &self.slots[number as usize];
+    fn path(&self, slot: &Slot) -> &str {
         &self.paths[slot.path_start..slot.path_start + slot.path_len as usize]
     }
 }

@@ -203,13 +203,14 @@ pub(crate) fn without_scheme(name: &str) -> &str {
 /// Runs on every read, so the usual, clean name is accepted in one pass.
 #[inline]
 fn find_fault(path: &str) -> Option<PathFault> {
-    let mut previous = b'/';
-    let mut is_suspect = false;
-    for &byte in path.as_bytes() {
-        is_suspect |=
-            matches!(byte, b'\\' | b':' | 0) | (previous == b'/') & matches!(byte, b'.' | b'/');
-        previous = byte;
-    }
+    let bytes = path.as_bytes();
+    let is_odd = |byte: u8| (byte == b'\\') | (byte == b':') | (byte == 0);
+    let starts_oddly = |byte: u8| (byte == b'.') | (byte == b'/');
+    // Without branches, so that the compiler checks many bytes at once.
+    let pairs = bytes.iter().zip(bytes.get(1..)?);
+    let is_suspect = pairs.fold(starts_oddly(bytes[0]) | is_odd(bytes[0]), |suspect, (&a, &b)| {
+        suspect | is_odd(b) | ((a == b'/') & starts_oddly(b))
+    });
     if is_suspect || path.ends_with('/') { diagnose(path) } else { None }
 }
 

@@ -46,7 +46,12 @@ impl Storage {
     #[inline]
     pub fn read(&self, offset: u64, len: u64) -> io::Result<Bytes> {
         match self {
-            Self::Memory(bytes) => Ok(bytes.slice(offset as usize..(offset + len) as usize)),
+            Self::Memory(bytes) => {
+                let range = offset as usize..(offset + len) as usize;
+                #[cfg(target_arch = "x86_64")]
+                prefetch(&bytes[range.clone()]);
+                Ok(bytes.slice(range))
+            }
             Self::File { file, .. } => {
                 filled_buffer(len, |buffer| read_exact_at(file, buffer, offset))
             }
@@ -76,6 +81,21 @@ impl rawzip::ReaderAt for Storage {
             Self::Memory(bytes) => bytes[..].read_at(buffer, offset),
             Self::File { file, .. } => read_at(file, buffer, offset),
         }
+    }
+}
+
+/// A small file is read at once and is over before the processor sees the pattern, so its cache
+/// misses are started together here. A prefetch never faults, so no disk is waited for.
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+#[inline]
+fn prefetch(bytes: &[u8]) {
+    use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+    const CACHE_LINE: usize = 64;
+    const MAX_LEN: usize = 16 << 10;
+    for byte in bytes[..bytes.len().min(MAX_LEN)].iter().step_by(CACHE_LINE) {
+        // SAFETY: Every x86-64 processor has SSE, and the instruction only hints at an address.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(byte).cast()) };
     }
 }
 

@@ -90,7 +90,7 @@ fn bad_input_is_fatal_and_keeps_the_previous_pack() {
         ("dir/a", "-o out -l absent.txt", ["absent.txt", "cannot read"]),
         ("# only a comment\n\n", "-o out -l list", ["list", "is empty"]),
         ("dir/a\nmissing\n", "-o out -l list", ["missing", "not found"]),
-        ("dir/a \n", "-o out -l list", ["dir/a \"", "not found"]),
+        ("dir/a \n", "-o out -l list", ["dir/a \"", "spaces"]),
         ("dir", "-o out -l list", ["dir", "is a directory"]),
         (&long, "-o out -l list", [&long, "too long"]),
         ("dir/a", "-o out -l list -b nowhere", ["nowhere", "does not exist"]),

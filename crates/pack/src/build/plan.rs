@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use lysa_rpack::MAX_PATH_LEN;
 use lysa_vfs::{AssetPath, names};
 
-use super::input::{Content, Planned};
+use super::input::{Content, Input, Planned};
 use super::{Format, PackBuilder};
 use crate::archive::ZIP_MAGIC;
 use crate::{Error, Fault, Result};
@@ -41,7 +41,7 @@ impl<'a> Plan<'a> {
                     Some(previous) => findings.leave_out(&file, previous),
                     None => files.push(file),
                 },
-                Err(fault) => findings.refuse(fault, &input.content),
+                Err(fault) => findings.refuse(fault, input),
             }
         }
         if format != Format::ReferenceRpack {
@@ -92,9 +92,11 @@ impl Findings {
         Ok(stored)
     }
 
-    fn refuse(&mut self, mut fault: Fault, content: &Content) {
-        if self.faults.len() < MAX_SUGGESTIONS
-            && let Some(similar) = content.similar_file()
+    fn refuse(&mut self, mut fault: Fault, input: &Input) {
+        if input.name.trim() != input.name {
+            fault.message += "; the spaces around a name are part of it";
+        } else if self.faults.len() < MAX_SUGGESTIONS
+            && let Some(similar) = input.content.similar_file()
         {
             fault.message += &format!("; did you mean {similar}?");
         }
