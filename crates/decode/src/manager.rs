@@ -211,10 +211,14 @@ impl AssetManager {
         self.load(location, (), |vfs, name, ()| json::load(vfs, name))
     }
 
-    /// Any text, JSON included, as [`text::decode`] gives it.
-    #[doc(alias = "json_text")]
+    /// Any text, as [`text::decode`] gives it.
     pub fn text<'a>(&self, location: impl Into<Location<'a>>) -> Result<Arc<String>> {
         self.load(location, (), |vfs, name, ()| text::load(vfs, name))
+    }
+
+    /// Another name for [`text`](Self::text), for JSON that is wanted unparsed.
+    pub fn json_text<'a>(&self, location: impl Into<Location<'a>>) -> Result<Arc<String>> {
+        self.text(location)
     }
 
     /// As [`text`](Self::text), but a missing file reads as empty.

@@ -1,6 +1,7 @@
 //! The JSON of an atlas.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
 use std::time::Duration;
 
 use lysa_vfs::{AssetPath, AssetPathBuf, Vfs};
@@ -190,7 +191,7 @@ pub(super) fn load(vfs: &Vfs, name: &str, options: &TextureOptions) -> Result<At
     let first = AssetPath::new(name)?;
     let mut atlas = Atlas::default();
     let mut seen = BTreeSet::from([first.to_owned()]);
-    let mut waiting = std::collections::VecDeque::from([first.to_owned()]);
+    let mut waiting = VecDeque::from([first.to_owned()]);
     while let Some(next) = waiting.pop_front() {
         let related = crate::load_with(vfs, next.as_str(), |file, path| {
             add_sheet(&mut atlas, json::decode(&file)?, vfs, path, options)
@@ -215,7 +216,10 @@ fn add_sheet(
     let (pages, meta) = sheet.into_pages(path)?;
     for (image, page) in pages {
         let image = image.follow()?;
-        let texture = Texture::load(vfs, image.as_str(), options)?;
+        let texture = match atlas.pages.iter().find(|page| page.path.as_ref() == Some(&image)) {
+            Some(earlier) => earlier.texture.clone(),
+            None => Texture::load(vfs, image.as_str(), options)?.into(),
+        };
         add_page(atlas, page, image, texture)?;
     }
     for (index, tag) in meta.frame_tags.into_iter().enumerate() {
@@ -230,7 +234,7 @@ fn add_page(
     atlas: &mut Atlas,
     page: SheetPage,
     image: AssetPathBuf,
-    texture: Texture,
+    texture: Arc<Texture>,
 ) -> Result<()> {
     let (width, height) = (texture.width(), texture.height());
     if let Some(Size { w: Pixels(w), h: Pixels(h) }) = page.size
@@ -242,7 +246,7 @@ fn add_page(
         );
     }
     let scale = page.scale.map_or(1.0, |scale| scale.0 as f32);
-    atlas.pages.push(Page { path: Some(image), texture: texture.into(), scale });
+    atlas.pages.push(Page { path: Some(image), texture, scale });
     for (index, (key, frame)) in page.frames.0.into_iter().enumerate() {
         (frame.convert(key, atlas.pages.len() - 1).and_then(|frame| atlas.push_frame(frame)))
             .map_err(|error| error.at_field(format_args!("frames[{index}]")))?;

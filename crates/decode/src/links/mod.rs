@@ -77,18 +77,19 @@ pub fn scan(name: &str, file: &Bytes) -> Result<Option<Scan>> {
 
 /// Tells a file's kind by its name and, where that is not enough, its content.
 ///
-/// A `.json` file that does not parse is an error, as nothing says what it was meant to be.
+/// JSON that does not parse or a zip that does not open is an error, as its kind cannot be told.
 pub fn kind_of(name: &str, file: &Bytes) -> Result<Option<FileKind>> {
     let path = AssetPath::new(name)?;
+    let named = |error: crate::Error| error.in_asset(path.as_str());
     Ok(match hint(path) {
         None => None,
         Some(Hint::Certain(kind)) => Some(kind),
         Some(Hint::IfXml(kind)) => xml::is_xml(file).then_some(kind),
         Some(Hint::IfSpine) => spine::is_like(file).then_some(FileKind::SpineAtlas),
-        Some(Hint::IfBundle) => is_zipped_bundle(path, file).then_some(FileKind::BundleArchive),
-        Some(Hint::Json) => {
-            kind_of_json(&json::decode(file).map_err(|error| error.in_asset(name))?)
+        Some(Hint::IfBundle) => {
+            is_zipped_bundle(path, file).map_err(named)?.then_some(FileKind::BundleArchive)
         }
+        Some(Hint::Json) => kind_of_json(&json::decode(file).map_err(named)?),
     })
 }
 
@@ -176,11 +177,13 @@ fn links_of(kind: FileKind, path: &AssetPath, file: &Bytes) -> Result<Vec<Link>>
     }
 }
 
-fn is_zipped_bundle(path: &AssetPath, file: &Bytes) -> bool {
-    Folder::in_archive(path, file.clone()).is_ok_and(|folder| {
-        let has = |name| matches!(folder.meta(name, |_, _| Ok(())), Ok(Some(())) | Err(_));
-        has(OBJECT_FILE) || has(MATERIAL_FILE)
-    })
+fn is_zipped_bundle(path: &AssetPath, file: &Bytes) -> Result<bool> {
+    if !file.starts_with(b"PK") {
+        return Ok(false);
+    }
+    let folder = Folder::in_archive(path, file.clone())?;
+    let has = |name| Ok::<_, crate::Error>(folder.vfs.exists(folder.path.join(name)?)?);
+    Ok(has(OBJECT_FILE)? || has(MATERIAL_FILE)?)
 }
 
 fn faults_in_archive(path: &AssetPath, file: &Bytes) -> Result<Vec<Link>> {

@@ -138,6 +138,7 @@ fn related_packs_become_pages_despite_a_cycle() {
         ("p.png", page()),
     ]);
     let atlas = load(&vfs, "0.json").unwrap();
+    assert!(std::sync::Arc::ptr_eq(&atlas.pages()[0].texture, &atlas.pages()[1].texture));
     assert_eq!(
         atlas.frames().iter().map(|f| (&*f.name, f.page)).collect::<Vec<_>>(),
         [("a", 0), ("b", 1)]

@@ -115,6 +115,13 @@ fn a_material_overrides_only_what_it_names() {
 }
 
 #[test]
+fn a_material_needs_no_uniforms() {
+    let meta = "<material><texture><name>a</name><file>colour.png</file></texture></material>";
+    let asset = material(&with_file(&game(), META, meta), "rust.asset").unwrap();
+    assert_eq!((asset.textures.len(), asset.uniforms.len()), (1, 0));
+}
+
+#[test]
 fn json_in_a_zip_reads_like_xml_in_a_folder_and_hashes_decide_sharing() {
     let meta = json!({"material": {
         "name": "Rouillé & worn", "tag": ["metal", "old"], "num_uniforms": 1,

@@ -88,7 +88,7 @@ fn face(up: f32) -> Value {
     })
 }
 
-fn fonts() -> Vfs {
+pub fn fonts() -> Vfs {
     let atlas = |origin| json!({"type": "mtsdf", "distanceRange": 2, "size": 4, "width": 4, "height": 8, "yOrigin": origin});
     let mut single = face(1.0);
     single["atlas"] = atlas("bottom");

@@ -138,5 +138,10 @@ fn lists_models_and_bundles() {
         ("colour.png", Bytes::new()),
     ]);
     assert_eq!(scan("a.zip", archive).1, ["material.asset: texture[1].file -> NotInArchive"]);
+    assert_fails(
+        links::scan("c.zip", &zip([("a.txt", Bytes::new())]).slice(..40)),
+        ErrorKind::Invalid,
+        "c.zip",
+    );
     assert_eq!(links::scan("b.zip", &zip([("a.txt", Bytes::new())])).unwrap(), None);
 }

@@ -74,6 +74,14 @@ fn sprites_come_from_loaded_atlases_before_files() {
 }
 
 #[test]
+fn a_font_image_is_left_as_data() {
+    let assets = AssetManager::default();
+    assets.set_source(Some(Arc::new(crate::font::fonts())));
+    assert_eq!(assets.font("f/ui.v2.json").unwrap().pages[0].pixel(0, 0), Some([200, 0, 0, 10]));
+    assert!(assets.json_text("f/ui.v2.json").unwrap().contains("\"mtsdf\""));
+}
+
+#[test]
 fn reads_text_bytes_and_streams() {
     let folder = folder();
     let assets = AssetManager::new(&folder);
