@@ -24,14 +24,16 @@ macro_rules! vectorised {
 }
 
 #[inline(always)]
-pub(super) fn inlined_array<T: Copy, const N: usize>(
-    mut element: impl FnMut(usize) -> T,
-) -> [T; N] {
-    let mut array = [element(0); N];
-    for i in 1..N {
-        array[i] = element(i);
+#[expect(unsafe_code, reason = "a placeholder element would cost a copy of the closure's code at each nesting")]
+pub(super) fn inlined_array<T: Copy, const N: usize>(mut element: impl FnMut(usize) -> T) -> [T; N] {
+    let mut array = [std::mem::MaybeUninit::<T>::uninit(); N];
+    let mut i = 0;
+    while i < N {
+        array[i].write(element(i));
+        i += 1;
     }
-    array
+    // SAFETY: the loop wrote every element, and `MaybeUninit<T>` has the layout of `T`.
+    unsafe { array.as_ptr().cast::<[T; N]>().read() }
 }
 
 #[inline(never)]
