@@ -1,6 +1,5 @@
 //! Each reader opens its pack afresh in each round, so mapped readers pay for their page faults.
-//! `assets_manager` pays most of its own while opening, when it visits every local header, so the
-//! second pass and the sum of opening and the first pass are what compare like with like.
+//! A second pass shows the cost without them.
 
 use std::collections::HashMap;
 use std::ffi::CStr;
