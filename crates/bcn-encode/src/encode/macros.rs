@@ -24,8 +24,13 @@ macro_rules! vectorised {
 }
 
 #[inline(always)]
-#[expect(unsafe_code, reason = "a placeholder element would cost a copy of the closure's code at each nesting")]
-pub(super) fn inlined_array<T: Copy, const N: usize>(mut element: impl FnMut(usize) -> T) -> [T; N] {
+#[expect(
+    unsafe_code,
+    reason = "a placeholder element would cost a copy of the closure's code at each nesting"
+)]
+pub(super) fn inlined_array<T: Copy, const N: usize>(
+    mut element: impl FnMut(usize) -> T,
+) -> [T; N] {
     let mut array = [std::mem::MaybeUninit::<T>::uninit(); N];
     let mut i = 0;
     while i < N {

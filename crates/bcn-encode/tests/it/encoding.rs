@@ -190,6 +190,27 @@ fn a_heavier_channel_gets_less_error() {
 }
 
 #[test]
+fn a_heavy_alpha_keeps_a_bc7_cut_out_hard() {
+    let mut rgba = pictures::grainy();
+    for (pixel, decal) in rgba.chunks_exact_mut(4).zip(pictures::decal().chunks_exact(4)) {
+        pixel[3] = if decal[3] < 128 { 0 } else { 255 };
+    }
+    for quality in QUALITIES {
+        let encoder = Encoder::new(Format::Bc7, quality).weights([1.0, 1.0, 1.0, 64.0]);
+        let decoded = round_trip(encoder, Format::Bc7, &rgba);
+        let worst = rgba
+            .iter()
+            .zip(&decoded)
+            .skip(3)
+            .step_by(4)
+            .map(|(a, b)| a.abs_diff(*b))
+            .max()
+            .unwrap();
+        assert!(worst <= 2, "alpha is off by {worst} at {quality:?}");
+    }
+}
+
+#[test]
 fn any_size_gives_the_blocks_of_the_image_with_its_edges_repeated() {
     for (width, height) in [(1, 1), (2, 7), (5, 3), (13, 10), (128, 6), (131, 5), (1, 70)] {
         let rgba = noise(width * height * 4, 9);

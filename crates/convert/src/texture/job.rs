@@ -14,7 +14,7 @@ use super::hooks::{self, Comparison};
 use super::{Alpha, Hooks, ImageStats, Plan, PlannedImage, SourceFault, Sources};
 
 /// Lysa draws a texel as solid only if its alpha is nearly 255, so a cut-out's must stay sharp.
-const CUTOUT_WEIGHTS: [f32; 4] = [1.0, 1.0, 1.0, 16.0];
+const CUTOUT_WEIGHTS: [f32; 4] = [1.0, 1.0, 1.0, 64.0];
 
 pub(super) struct Job<'a, 'source> {
     pub plan: &'a Plan,

@@ -28,18 +28,18 @@ struct Rounded<S: Isa, const C: usize> {
 impl<S: Isa, const C: usize> Rounded<S, C> {
     /// Only compares roundings of one point, so far misses may all count alike.
     #[inline(always)]
-    fn miss(&self) -> Int<S> {
+    fn miss(&self, emphasis: &[Int<S>; C]) -> Int<S> {
         let mut miss = Int::splat(self.codes[0].simd(), 0);
-        for shortfall in self.shortfalls {
-            let scaled = shortfall.clamp(-1000, 1000) << 3;
+        for c in 0..C {
+            let scaled = self.shortfalls[c].clamp(-1000, 1000) * emphasis[c];
             miss = miss + scaled.mul_q15(scaled);
         }
         miss
     }
 
     #[inline(always)]
-    fn closer(self, other: Self) -> Self {
-        let closer = other.miss().less(self.miss());
+    fn closer(self, other: Self, emphasis: &[Int<S>; C]) -> Self {
+        let closer = other.miss(emphasis).less(self.miss(emphasis));
         Self {
             codes: each!(|c| closer.select(other.codes[c], self.codes[c])),
             shortfalls: each!(|c| closer.select(other.shortfalls[c], self.shortfalls[c])),
@@ -69,15 +69,21 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
                         [first.codes, second.codes]
                     }
                     Parity::EachEnd => {
-                        let first =
-                            self.round(&ideal.values[0], 0).closer(self.round(&ideal.values[0], 1));
+                        let emphasis = &self.emphasis();
+                        let first = self
+                            .round(&ideal.values[0], 0)
+                            .closer(self.round(&ideal.values[0], 1), emphasis);
                         let second = ideal.second_after(&first);
-                        [first.codes, self.round(&second, 0).closer(self.round(&second, 1)).codes]
+                        [
+                            first.codes,
+                            self.round(&second, 0).closer(self.round(&second, 1), emphasis).codes,
+                        ]
                     }
                     Parity::Shared => {
                         let (even, odd) = (self.round_both(ideal, 0), self.round_both(ideal, 1));
-                        let closer =
-                            (odd[0].miss() + odd[1].miss()).less(even[0].miss() + even[1].miss());
+                        let emphasis = &self.emphasis();
+                        let closer = (odd[0].miss(emphasis) + odd[1].miss(emphasis))
+                            .less(even[0].miss(emphasis) + even[1].miss(emphasis));
                         each!(|end| each!(|c| closer.select(odd[end].codes[c], even[end].codes[c])))
                     }
                 };
@@ -194,6 +200,17 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
                 coupling: (coupling.at_most(2.0) * 8192.0).round(),
             }
         })
+    }
+
+    /// The square roots of the weights, scaled so that the greatest is 8.
+    #[inline(always)]
+    fn emphasis(&self) -> [Int<S>; C] {
+        let mut greatest = self.weights[0];
+        for c in 1..C {
+            greatest = greatest.max(self.weights[c]);
+        }
+        let scale = greatest.dividing(64.0);
+        each!(|c| (self.weights[c] * scale).sqrt().at_least(1.0).round())
     }
 
     #[inline(always)]
