@@ -1,5 +1,6 @@
 //! Runs `assets-view` and looks at its pictures.
 
+mod courtyard;
 mod shading;
 mod usage;
 
