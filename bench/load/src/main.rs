@@ -1,0 +1,129 @@
+//! Loading a model onto the GPU: ours, the bare transfer under it, and the usual way from glTF.
+//!
+//! Usage: `cargo xtask bench load [MODEL.gltf]`
+
+mod bare;
+mod from_gltf;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use lysa_assets_gpu::format::AssetsPack;
+use lysa_assets_gpu::wgpu31::Uploader;
+use lysa_convert::{Blob, DiskFiles, Options, Quality};
+use measure::{Timing, race};
+
+const DEFAULT_MODEL: &str = "../../../shared/data/gltf/models/WaterBottle/WaterBottle.gltf";
+
+fn main() -> Result<()> {
+    let default = || Path::new(env!("CARGO_MANIFEST_DIR")).join(DEFAULT_MODEL);
+    let model = std::env::args_os().nth(1).map_or_else(default, PathBuf::from);
+    ensure!(model.is_file(), "there is no {}; name a .gltf or .glb file", model.display());
+    let file = convert(&model).with_context(|| format!("cannot convert {}", model.display()))?;
+    let gpu = Uploader::headless().context("cannot open a GPU or a software driver")?;
+    let adapter = gpu.device().adapter_info();
+    let name = model.file_name().unwrap_or_default().display();
+    println!(
+        "{name}, {:.1} MiB as .assets, on {} ({})\n",
+        mebibytes(file.len() as u64),
+        adapter.name,
+        adapter.backend
+    );
+    against_the_floor(&gpu, &file)?;
+    against_gltf(&gpu, &file, &model)
+}
+
+fn convert(model: &Path) -> Result<Vec<u8>> {
+    let (files, mut options) = (DiskFiles::beside(model)?, Options::default());
+    // The quality changes no size.
+    options.quality = Quality::Fastest;
+    Ok(lysa_convert::convert(Blob::open(model)?, |path| files.open(path), &options)?.0)
+}
+
+fn against_the_floor(gpu: &Uploader, file: &[u8]) -> Result<()> {
+    let floor = bare::Transfer::of(&AssetsPack::parse(file)?, &gpu.load(file)?, file);
+    let [ours, to_textures, to_buffer] = race(
+        40,
+        [
+            &mut || drop(gpu.load(file).expect("it loaded before")),
+            &mut || floor.to_textures(gpu),
+            &mut || floor.to_buffer(gpu),
+        ],
+    );
+    println!("| From bytes in memory | Wall, ms | CPU, ms | `load` takes |\n|---|---|---|---|");
+    for (name, timing) in [
+        ("`Uploader::load`", ours),
+        ("Bare staging copy into the same textures", to_textures),
+        ("Bare staging copy into one buffer", to_buffer),
+    ] {
+        println!("| {name} | {} | {:.2}x |", milliseconds(timing), ours.wall / timing.wall);
+    }
+    Ok(())
+}
+
+fn against_gltf(gpu: &Uploader, file: &[u8], model: &Path) -> Result<()> {
+    let converted = tempfile::NamedTempFile::new()?;
+    fs::write(&converted, file)?;
+    let stats = gpu.load(file)?.stats();
+    let our_bytes = stats.texture_bytes + stats.geometry_bytes;
+    let their_bytes =
+        from_gltf::load(gpu, model).context("the gltf crate cannot import the model")?;
+    let [ours, theirs] = race(
+        5,
+        [
+            &mut || {
+                drop(
+                    gpu.load(&fs::read(&converted).expect("it was written"))
+                        .expect("it loaded before"),
+                )
+            },
+            &mut || _ = from_gltf::load(gpu, model).expect("it loaded before"),
+        ],
+    );
+    println!(
+        "\n| From files | Wall, ms | CPU, ms | Time | GPU, MiB | GPU bytes |\n|---|---|---|---|---|---|"
+    );
+    for (name, timing, bytes) in
+        [("`.assets`", ours, our_bytes), ("`gltf::import`, RGBA8 with mips", theirs, their_bytes)]
+    {
+        let (time, size) = (timing.wall / ours.wall, bytes as f64 / our_bytes as f64);
+        println!(
+            "| {name} | {} | {time:.1}x | {:.1} | {size:.1}x |",
+            milliseconds(timing),
+            mebibytes(bytes)
+        );
+    }
+    Ok(())
+}
+
+fn milliseconds(Timing { wall, cpu }: Timing) -> String {
+    format!("{:.1} | {:.1}", wall * 1e3, cpu * 1e3)
+}
+
+fn mebibytes(bytes: u64) -> f64 {
+    bytes as f64 / f64::from(1 << 20)
+}
+
+fn texture(
+    format: wgpu::TextureFormat,
+    size: wgpu::Extent3d,
+    levels: u32,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: None,
+        size,
+        mip_level_count: levels,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    }
+}
+
+fn submit_and_wait(gpu: &Uploader, commands: Option<wgpu::CommandBuffer>) {
+    gpu.queue().submit(commands);
+    gpu.device().poll(wgpu::PollType::wait_indefinitely()).expect("the device works");
+}
