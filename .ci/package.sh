@@ -12,7 +12,7 @@ export CARGO_TARGET_DIR=$scratch/target
 private=()
 while read -r manifest; do
     private+=(--exclude "$(sed -n '0,/^name = "\(.*\)"/s//\1/p' "$manifest")")
-done < <(git grep -l '^publish = false' -- crates examples xtask)
+done < <(git grep -l '^publish = false' -- crates examples web xtask)
 cargo package --workspace --locked --allow-dirty "${private[@]}"
 
 main_job() {

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use crate::cache::Cache;
 use crate::check::Project;
 use crate::fault::{Fault, count_errors, settle};
+use crate::mender::Mender;
 use crate::model::{Converter, Model};
 use crate::output::{Item, Page, Workshop, Writer, replaceable_files};
 use crate::places::Places;
@@ -31,7 +32,7 @@ pub(crate) fn build(
     let cache = Cache::open(&cook.cache.clone().unwrap_or_else(|| workshop.path().join("cache")))?;
     let converter =
         Converter { project: &project, cache: &cache, compare: !cook.reports.is_empty() };
-    let models = convert_all(cook, &converter, &plan, &mut faults)?;
+    let mut models = convert_all(cook, &converter, &plan, &mut faults)?;
     let mut faults = stop_at_errors(faults, cook.strict)?;
 
     let mode = match cook.output {
@@ -41,13 +42,16 @@ pub(crate) fn build(
     };
     let items = shipped_items(&project, &plan, &models, mode)?;
     let folder = workshop.start_replacement()?;
+    let mender = Mender::new(&converter, &plan);
+    let previous = &places.output;
     let writer =
-        Writer { project: &project, cache: &cache, previous: &places.output, folder: &folder };
+        Writer { project: &project, cache: &cache, mender: &mender, previous, folder: &folder };
     let written = match (mode, &page) {
         (Mode::Loose, _) => writer.loose(&items)?,
         (_, Some(page)) => writer.page(&items, mode == Mode::Lazy, page)?,
         (_, None) => writer.packs(&items, mode == Mode::Lazy)?,
     };
+    mender.update(&mut models);
     // Looked at again, as somebody may have put a file there during a long build.
     let previous = replaceable_files(&cook.folder)?;
     let changed = previous != written.reused || written.reused.len() != written.files.len();

@@ -36,6 +36,7 @@ mod config;
 mod cook;
 mod error;
 mod fault;
+mod mender;
 mod model;
 mod output;
 mod pattern;

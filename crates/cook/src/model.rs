@@ -49,6 +49,15 @@ pub(crate) struct Converter<'a> {
 impl Converter<'_> {
     /// What is wrong with the model itself comes as [`Error::Faults`].
     pub fn model(&self, source: &str, product: &str) -> Result<Model, Error> {
+        self.make(source, product, true)
+    }
+
+    /// Converts a model although the cache claims to have it.
+    pub fn model_anew(&self, source: &str, product: &str) -> Result<Model, Error> {
+        self.make(source, product, false)
+    }
+
+    fn make(&self, source: &str, product: &str, trust_cache: bool) -> Result<Model, Error> {
         let sources = self.project.sources;
         let inputs: BTreeSet<&str> =
             self.project.graph.targets_of(source).chain([source]).collect();
@@ -57,8 +66,9 @@ impl Converter<'_> {
         let recipe = recipe(product, &options).files(hashes.collect::<Result<Vec<_>, Error>>()?);
 
         let mut reason = self.cache.advance_to(&recipe)?.unwrap_or_else(|| DAMAGED.into());
-        let mut cached = (self.cache.recall::<Record>(&recipe))
-            .filter(|record| self.cache.has_model(&recipe, record.hash, &record.texture_keys));
+        let mut cached = (self.cache.recall::<Record>(&recipe)).filter(|record| {
+            trust_cache && self.cache.has_model(&recipe, record.bytes, &record.texture_keys)
+        });
         if cached.take_if(|record| self.compare && record.lacks_comparisons()).is_some() {
             reason = "its textures had not been measured for a report".to_owned();
         }

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use lysa_vfs::{DirSource, Skipped};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::cache::Hash;
 use crate::error::{Doing, Error};
@@ -20,7 +21,7 @@ pub(crate) struct Sources {
 }
 
 /// Enough to notice that a file was saved again.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Stamp {
     size: u64,
     modified: Option<SystemTime>,
@@ -30,6 +31,16 @@ impl Stamp {
     pub fn of(path: &Path) -> Self {
         let stamp = |file: fs::Metadata| Self { size: file.len(), modified: file.modified().ok() };
         fs::metadata(path).map(stamp).unwrap_or_default()
+    }
+
+    /// Whether any later save is sure to give another stamp: the file system keeps fractions of a
+    /// second, and its clock has ticked since.
+    pub fn is_settled(&self) -> bool {
+        const TICK: Duration = Duration::from_millis(20);
+        self.modified.is_some_and(|time| {
+            time.duration_since(UNIX_EPOCH).is_ok_and(|since| since.subsec_nanos() != 0)
+                && time.elapsed().is_ok_and(|age| age > TICK)
+        })
     }
 }
 

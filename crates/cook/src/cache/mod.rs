@@ -82,15 +82,16 @@ impl Cache {
         self.entry(MODELS, recipe.key())
     }
 
-    /// Whether the model of `recipe` is here and whole. If so, it and its textures count as used.
-    pub fn has_model(&self, recipe: &Recipe, hash: Hash, textures: &BTreeSet<String>) -> bool {
+    /// Whether the model of `recipe` is here, at this size. If so, it and its textures count as
+    /// used. Its hash is left for whoever reads it to check, as most builds never do.
+    pub fn has_model(&self, recipe: &Recipe, bytes: u64, textures: &BTreeSet<String>) -> bool {
         let path = self.model_path(recipe);
-        let is_whole = hash.is_of_file(&path);
-        if is_whole {
+        let is_here = fs::metadata(&path).is_ok_and(|file| file.len() == bytes);
+        if is_here {
             mark_used(&path);
             textures.iter().for_each(|key| mark_used(&self.entry(TEXTURES, key)));
         }
-        is_whole
+        is_here
     }
 
     /// The cache for one conversion's textures.

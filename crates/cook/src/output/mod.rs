@@ -22,7 +22,9 @@ pub(crate) use workshop::{Workshop, is_workshop_name};
 use crate::cache::{Cache, DAMAGED, Hash, Recipe};
 use crate::check::Project;
 use crate::error::{Doing, Error};
+use crate::mender::Mender;
 use crate::report::{OutputFile, Rebuilt};
+use crate::sources::Stamp;
 
 /// One file of the game as it is shipped.
 #[derive(Debug)]
@@ -50,6 +52,7 @@ pub(crate) struct Written {
 pub(crate) struct Writer<'a> {
     pub project: &'a Project<'a>,
     pub cache: &'a Cache,
+    pub mender: &'a Mender<'a>,
     pub previous: &'a Path,
     pub folder: &'a Path,
 }
@@ -60,6 +63,8 @@ struct PackRecord {
     bytes: u64,
     /// Only a catalog needs it.
     sha256: Option<String>,
+    /// A file that still has this stamp is the very one that was written, and needs no hashing.
+    stamp: Option<Stamp>,
 }
 
 impl Writer<'_> {
@@ -69,8 +74,9 @@ impl Writer<'_> {
             let path = self.folder.join(item.path);
             fs::create_dir_all(path.parent().unwrap_or(&path))
                 .doing("create a folder for", &path)?;
-            let is_reused = self.reuse(item.path, item.hash);
+            let is_reused = self.reuse(item.path, item.hash, None);
             if !is_reused {
+                self.mender.ensure_whole(item)?;
                 fs::copy(&item.disk_path, &path).doing("write", &path)?;
             }
             written.add(item.path, item.bytes, is_reused);
@@ -136,11 +142,14 @@ impl Writer<'_> {
         let recipe = Recipe::new(file).files(members.iter().map(|item| (item.path, item.hash)));
         let change = self.cache.advance_to(&recipe)?;
         let reason = match self.cache.recall::<PackRecord>(&recipe) {
-            Some(record) if self.reuse(file, record.hash) => return Ok((record, None)),
+            Some(record) if self.reuse(file, record.hash, record.stamp) => {
+                return Ok((record, None));
+            }
             Some(_) => change.unwrap_or_else(|| "the output lacks it, or has other bytes".into()),
             None => change.unwrap_or_else(|| DAMAGED.into()),
         };
         let path = self.folder.join(file);
+        members.par_iter().try_for_each(|item| self.mender.ensure_whole(item))?;
         write_pack(&path, members)?;
         let mut copies = members.iter().filter(|item| self.project.is_asset(item.path));
         copies.try_for_each(|item| self.project.sources.ensure_unchanged(item.path))?;
@@ -151,13 +160,14 @@ impl Writer<'_> {
             hash: hash.doing("read", &path)?,
             bytes: fs::metadata(&path).doing("read", &path)?.len(),
             sha256: info.doing("read", &path)?.map(|info| info.sha256),
+            stamp: Some(Stamp::of(&path)).filter(Stamp::is_settled),
         };
         self.cache.remember(&recipe, &record)?;
         Ok((record, Some(reason)))
     }
 
     fn text(&self, name: &str, text: &str, written: &mut Written) -> Result<(), Error> {
-        let is_reused = self.reuse(name, Hash::of(text.as_bytes()));
+        let is_reused = self.reuse(name, Hash::of(text.as_bytes()), None);
         if !is_reused {
             replace_file(self.folder.join(name), text)?;
         }
@@ -167,11 +177,11 @@ impl Writer<'_> {
 
     /// Takes over the previous output's file if it has this hash. A link keeps its time, so that
     /// neither a running game nor a sync to a server sees a change.
-    fn reuse(&self, name: &str, hash: Hash) -> bool {
+    fn reuse(&self, name: &str, hash: Hash, stamp: Option<Stamp>) -> bool {
         let (old, new) = (self.previous.join(name), self.folder.join(name));
         let is_taken = fs::hard_link(&old, &new).is_ok() || fs::copy(&old, &new).is_ok();
         // The link is checked, not the original, which another build may replace at any time.
-        let is_same = is_taken && hash.is_of_file(&new);
+        let is_same = is_taken && (stamp == Some(Stamp::of(&new)) || hash.is_of_file(&new));
         if !is_same {
             let _ = fs::remove_file(new);
         }

@@ -47,7 +47,7 @@ fn a_change_rebuilds_only_what_it_reaches_and_says_why() {
     rebuild(&["format changed from bc7 to bc1", "texture paint", "world_3d.data"]);
     game.write("audio/jump.wav", "boing");
     rebuild(&["audio.data: audio/jump.wav was added"]);
-    fs::write(game.path("out/forest.data"), "damaged").unwrap();
+    fs::write(game.path("out/forest.data"), vec![0; game.output()["forest.data"].len()]).unwrap();
     rebuild(&["forest.data: the output lacks it, or has other bytes"]);
 }
 
