@@ -3,6 +3,7 @@
 mod assets;
 mod assets_tables;
 mod pack;
+mod skap;
 
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
@@ -51,6 +52,8 @@ pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
             None => Archive::from_bytes(&name, stream.into_bytes().context(name.clone())?)?,
         };
         pack::print(&archive, arguments.json, stdout)
+    } else if head.starts_with(&::skap::raw::MAGIC) {
+        skap::print(stream, arguments.json, stdout).context(name)
     } else {
         bail!("{name}: {}", explain_unknown(&head))
     }

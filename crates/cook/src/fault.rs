@@ -65,6 +65,10 @@ pub enum FaultKind {
     Conversion,
     /// A pack is larger than its budget.
     Budget,
+    /// A file is of no kind that a `.skap` holds.
+    UnknownKind,
+    /// Sparky's own lookup would give the wrong asset for some names of a `.skap`.
+    SparkyLookup,
 }
 
 impl Fault {

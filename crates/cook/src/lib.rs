@@ -6,6 +6,7 @@
 //! | check, convert glTF to `.assets`, and pack | [`Cook`] |
 //! | do that whenever a source changes | [`Watch`] |
 //! | shrink the build cache | [`Prune`] |
+//! | build, list or extract a `.skap` | [`skap`](mod@crate::skap) |
 //!
 //! ```
 //! use lysa_cook::{Cook, Output};
@@ -44,6 +45,7 @@ mod places;
 mod plan;
 mod report;
 mod settings;
+pub mod skap;
 mod sources;
 mod watch;
 

@@ -1,0 +1,186 @@
+//! Decodes a plan's assets in parallel and writes them in order.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::io::{self, Seek};
+use std::path::Path;
+use std::sync::mpsc;
+
+use ::skap::{BuildVersion, Kind, WriteError, WriteOptions, Writer};
+use lysa_pack::Replacement;
+use lysa_vfs::{AssetPathBuf, Vfs};
+
+use super::decode::{Decoded, decode};
+use super::plan::{Asset, Plan};
+use super::{Input, Options};
+use crate::error::{Doing, Error};
+use crate::fault::{Fault, FaultKind, count_errors, counted, settle, some_of};
+
+/// How many decoded assets may wait in memory for their turn to be written, for each thread.
+const AHEAD_PER_THREAD: usize = 2;
+
+/// How far a build has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress<'a> {
+    /// The assets that are written.
+    pub done: usize,
+    /// All assets.
+    pub total: usize,
+    /// The name of the one that is awaited.
+    pub current: &'a str,
+}
+
+/// What a build wrote.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// The pack's stamp.
+    pub build_version: BuildVersion,
+    /// Each kind that the pack holds.
+    pub kinds: Vec<KindTotal>,
+    /// The pack's size, with its index.
+    pub file_bytes: u64,
+    /// What was left out or lost, and whatever else deserves a look.
+    pub warnings: Vec<Fault>,
+}
+
+/// The assets of one kind in a pack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KindTotal {
+    /// The kind.
+    pub kind: Kind,
+    /// How many there are.
+    pub files: usize,
+    /// The size of their sources, with the side files of models.
+    pub source_bytes: u64,
+    /// The size of their blobs.
+    pub packed_bytes: u64,
+}
+
+/// Builds a pack and puts it at `output` in one step. The same input and options give the same bytes.
+///
+/// Sources that cannot be packed are all reported in one [`Error::Faults`]. After any failure, the
+/// file that was at `output` is still whole.
+pub fn build(
+    input: &Input,
+    output: &Path,
+    options: &Options,
+    mut progress: impl FnMut(Progress<'_>),
+) -> Result<Report, Error> {
+    let Plan { vfs, assets, others, mut faults } = Plan::new(input, output, options)?;
+    let mut write_options = WriteOptions::new(options.build_version);
+    write_options.padding_cap = options.padding_cap;
+    let names = assets.iter().map(|asset| (asset.kind, &asset.name));
+    let write_failure = |error| write_failure(error, output);
+    let mut writer =
+        Writer::new(Replacement::create(output)?, names, &write_options).map_err(write_failure)?;
+
+    let (mut totals, mut failed) = (Totals::default(), count_errors(&faults) > 0);
+    let announce =
+        |done: usize| progress(Progress { done, total: assets.len(), current: &assets[done].name });
+    decode_in_order(&vfs, &assets, options, announce, |asset, decoded| {
+        totals.add(&vfs, asset.kind, &decoded);
+        faults.extend(decoded.faults);
+        // After a failure the rest is still decoded, so that one run names every bad file.
+        failed |= decoded.content.is_none();
+        let content = decoded.content.filter(|_| !failed);
+        content.map_or(Ok(()), |content| {
+            content.write(&asset.name, &mut writer).map_err(write_failure)
+        })
+    })?;
+
+    faults.extend(others.iter().filter(|file| !totals.has_used(file)).map(left_out));
+    faults.extend(lookup_warning(writer.misdirected().collect(), output, options));
+    if assets.is_empty() && !failed {
+        let message = "there is no image, audio, model or shader to pack";
+        let place = input.list.as_ref().unwrap_or(&input.folder).to_string_lossy();
+        faults.push(Fault::error(FaultKind::UnknownKind, &place, message));
+    }
+    let faults = settle(faults, options.strict);
+    if count_errors(&faults) > 0 {
+        return Err(Error::Faults(faults));
+    }
+    let mut file = writer.finish().map_err(write_failure)?;
+    let file_bytes = file.stream_position().doing("write", output)?;
+    file.commit()?;
+    let kinds = totals.0.into_values().map(|(total, _)| total).collect();
+    Ok(Report { build_version: options.build_version, kinds, file_bytes, warnings: faults })
+}
+
+/// Hands each asset to `take` on this thread, after telling `announce` its position.
+fn decode_in_order(
+    vfs: &Vfs,
+    assets: &[Asset],
+    options: &Options,
+    mut announce: impl FnMut(usize),
+    mut take: impl FnMut(&Asset, Decoded) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads).build();
+    let pool = pool.map_err(io::Error::other).doing("start threads for", Path::new("the build"))?;
+    pool.in_place_scope_fifo(|scope| {
+        let mut unstarted = assets.iter().map(|asset| {
+            let (send, result) = mpsc::channel();
+            scope.spawn_fifo(move |_| _ = send.send(decode(vfs, asset, &options.models)));
+            result
+        });
+        let mut started: VecDeque<_> =
+            unstarted.by_ref().take(AHEAD_PER_THREAD * pool.current_num_threads()).collect();
+        for (position, asset) in assets.iter().enumerate() {
+            announce(position);
+            // Only a panic leaves no result, and the scope passes that on.
+            let Some(Ok(decoded)) = started.pop_front().map(|result| result.recv()) else { break };
+            take(asset, decoded)?;
+            started.extend(unstarted.next());
+        }
+        Ok(())
+    })
+}
+
+/// For each kind, its total and the files that are counted in it.
+#[derive(Default)]
+struct Totals(BTreeMap<Kind, (KindTotal, BTreeSet<AssetPathBuf>)>);
+
+impl Totals {
+    fn add(&mut self, vfs: &Vfs, kind: Kind, decoded: &Decoded) {
+        let nothing = KindTotal { kind, files: 0, source_bytes: 0, packed_bytes: 0 };
+        let (total, counted) = self.0.entry(kind).or_insert((nothing, BTreeSet::new()));
+        let new_files = decoded.files.iter().filter(|&file| counted.insert(file.clone()));
+        total.source_bytes +=
+            new_files.filter_map(|file| vfs.stat(file).ok()).map(|stat| stat.len).sum::<u64>();
+        total.packed_bytes += decoded.content.as_ref().map_or(0, |content| content.size());
+        total.files += 1;
+    }
+
+    fn has_used(&self, file: &AssetPathBuf) -> bool {
+        self.0.values().any(|(_, files)| files.contains(file))
+    }
+}
+
+fn left_out(file: &AssetPathBuf) -> Fault {
+    Fault::warning(
+        FaultKind::UnknownKind,
+        file.as_str(),
+        "left out, as it is of no kind that a .skap holds",
+    )
+}
+
+fn lookup_warning(names: Vec<&str>, output: &Path, options: &Options) -> Option<Fault> {
+    (options.padding_cap > 0 && !names.is_empty()).then(|| {
+        let message = format!(
+            "padding the index to {} records of a kind is not enough, so Sparky's own lookup will give the wrong asset for {}: {}",
+            options.padding_cap,
+            counted(names.len(), "name"),
+            some_of(&names, 3),
+        );
+        Fault::warning(FaultKind::SparkyLookup, &output.to_string_lossy(), message)
+            .with_fix("raise --padding-cap, or pass --no-padding if Sparky will not read this pack")
+    })
+}
+
+fn write_failure(error: WriteError, output: &Path) -> Error {
+    match error {
+        WriteError::Io(cause) => Error::Io { action: "write", path: output.to_owned(), cause },
+        other => Error::refused(output, other.to_string()),
+    }
+}

@@ -1,0 +1,156 @@
+//! Decides which files go into a pack, as what kind and under what name.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use ::skap::Kind;
+use lysa_vfs::{AssetPath, AssetPathBuf, DirSource, Vfs, names};
+
+use super::{Input, Options};
+use crate::error::{Doing, Error};
+use crate::fault::{Fault, FaultKind};
+
+const EXTENSIONS: [(Kind, &[&str]); 4] = [
+    (Kind::Image, &["png", "jpg", "jpeg"]),
+    (Kind::Sound, &["wav", "ogg", "mp3", "flac"]),
+    (Kind::Model, &["gltf", "glb", "assets"]),
+    (
+        Kind::Shader,
+        &[
+            "spv", "dxil", "wgsl", "hlsl", "metal", "glsl", "vert", "frag", "comp", "geom", "tesc",
+            "tese", "vs", "fs",
+        ],
+    ),
+];
+
+pub(super) struct Plan {
+    pub vfs: Vfs,
+    /// By kind, and within a kind in the input's order.
+    pub assets: Vec<Asset>,
+    /// The files of no known kind.
+    pub others: Vec<AssetPathBuf>,
+    pub faults: Vec<Fault>,
+}
+
+pub(super) struct Asset {
+    pub kind: Kind,
+    pub source: AssetPathBuf,
+    pub name: String,
+}
+
+impl Plan {
+    pub fn new(input: &Input, output: &Path, options: &Options) -> Result<Self, Error> {
+        if input.folder.is_file() {
+            return Err(Error::refused(
+                &input.folder,
+                "is not a folder; a list of files goes after --list",
+            ));
+        }
+        let root = input.folder.canonicalize().doing("open the asset folder", &input.folder)?;
+        let folder = DirSource::optional(&root).follow_links(true);
+        let mut plan = Self {
+            vfs: Vfs::new(folder.clone()),
+            assets: Vec::new(),
+            others: Vec::new(),
+            faults: Vec::new(),
+        };
+        let files = match &input.list {
+            Some(list) => plan.listed_files(list)?,
+            None => plan.all_files(&folder)?,
+        };
+        let previous_output = output.canonicalize().ok();
+        for file in files {
+            let is_output = previous_output.as_ref() == Some(&file.to_disk_path(&root));
+            match kind_by_extension(&file) {
+                Some(_) if is_output => {
+                    return Err(Error::refused(output, "is one of the pack's own sources"));
+                }
+                Some(kind) => plan.add(kind, file, options),
+                None if is_output => {}
+                None => plan.others.push(file),
+            }
+        }
+        plan.assets.sort_by_key(|asset| asset.kind);
+        plan.check_names_and_patterns(options);
+        Ok(plan)
+    }
+
+    fn all_files(&mut self, folder: &DirSource) -> Result<Vec<AssetPathBuf>, Error> {
+        let scan =
+            folder.scan().map_err(Into::into).doing("list the asset folder", folder.root())?;
+        self.faults.extend(scan.skipped.iter().map(|skipped| {
+            let message = format!("left out, as {}", skipped.reason);
+            Fault::warning(FaultKind::FileName, &skipped.path.to_string_lossy(), message)
+        }));
+        Ok(scan.files)
+    }
+
+    fn listed_files(&mut self, list: &Path) -> Result<Vec<AssetPathBuf>, Error> {
+        let (mut files, mut seen) = (Vec::new(), HashSet::new());
+        for line in lysa_pack::list::read(list)? {
+            let place = format!("{}, line {}", list.display(), line.number);
+            let checked = AssetPath::clean(&line.path)
+                .map_err(lysa_vfs::Error::from)
+                .and_then(|file| self.vfs.open(&file).map(|_| file));
+            match checked {
+                Ok(file) if seen.insert(file.clone()) => files.push(file),
+                Ok(file) => {
+                    let message = format!("{file} is listed again, and packed once");
+                    self.faults.push(Fault::warning(FaultKind::NameClash, &place, message));
+                }
+                Err(error) => {
+                    self.faults.push(Fault::error(FaultKind::Unreadable, &place, error.to_string()))
+                }
+            }
+        }
+        Ok(files)
+    }
+
+    fn add(&mut self, kind: Kind, source: AssetPathBuf, options: &Options) {
+        let name = if options.prefix.is_root() {
+            source.to_string()
+        } else {
+            format!("{}/{source}", options.prefix)
+        };
+        if let Err(error) = ::skap::check_name(&name) {
+            let fault = Fault::error(FaultKind::FileName, source.as_str(), error.to_string());
+            return self.faults.push(fault.with_fix("shorten the path or the prefix"));
+        }
+        let is_music = match &options.music[..] {
+            [] => name.rsplit('/').skip(1).any(|folder| folder.eq_ignore_ascii_case("music")),
+            patterns => patterns.iter().any(|pattern| pattern.matches(source.as_str())),
+        };
+        let kind = if kind == Kind::Sound && is_music { Kind::Music } else { kind };
+        self.assets.push(Asset { kind, source, name });
+    }
+
+    fn check_names_and_patterns(&mut self, options: &Options) {
+        for (first, second) in
+            names::collisions(self.assets.iter().map(|asset| asset.source.as_str()))
+        {
+            let message = format!("on Windows and macOS this is the same name as {first}");
+            self.faults.push(Fault::warning(FaultKind::NameClash, second, message));
+        }
+        for pattern in &options.music {
+            if !self
+                .assets
+                .iter()
+                .any(|asset| asset.kind == Kind::Music && pattern.matches(asset.source.as_str()))
+            {
+                let message = "this music pattern matches no audio file";
+                self.faults.push(Fault::warning(
+                    FaultKind::UnmatchedPattern,
+                    pattern.as_str(),
+                    message,
+                ));
+            }
+        }
+    }
+}
+
+fn kind_by_extension(file: &AssetPath) -> Option<Kind> {
+    let known = EXTENSIONS
+        .iter()
+        .find(|(_, extensions)| extensions.iter().any(|end| file.has_extension(end)));
+    known.map(|&(kind, _)| kind)
+}
