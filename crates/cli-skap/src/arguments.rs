@@ -85,6 +85,9 @@ pub struct Build {
     #[arg(short, long, value_name = "N", default_value_t = 0)]
     #[arg(value_parser = clap::value_parser!(u16).range(..=1024))]
     pub threads: u16,
+    /// Follow symbolic links that lead out of DIR
+    #[arg(long)]
+    pub follow_links: bool,
     /// Fail on any warning, such as a file that is left out
     #[arg(long)]
     pub strict: bool,

@@ -24,6 +24,7 @@ pub fn run(arguments: Build) -> Result<()> {
     options.padding_cap = if arguments.no_padding { 0 } else { arguments.padding_cap as usize };
     options.models.quality = arguments.quality;
     options.threads = arguments.threads.into();
+    options.follow_links = arguments.follow_links;
     options.strict = arguments.strict;
 
     let bar = ProgressBar::no_length()

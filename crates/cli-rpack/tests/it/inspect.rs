@@ -64,3 +64,15 @@ fn other_files_are_explained() {
     }
     project.rpack("inspect absent").fails_saying(&["absent"]);
 }
+
+#[test]
+fn a_skap_is_listed_loose_or_packed() {
+    let project = Project::new(&[]);
+    project.write("in/sparky.bin", repository_file("fixtures/skap/sparky/assets.skap"));
+    project.write("carbon.skap", repository_file("fixtures/skap/carbon.skap"));
+    project.rpack("build in -o game.zip").succeeds();
+    assert!(project.rpack("inspect in/sparky.bin").succeeds().contains("202612250523: 11 assets"));
+    let listing = project.rpack("inspect game.zip sparky.bin --json").json();
+    assert_eq!((&listing["format"], &listing["assets"][1]["width"]), (&json!("skap"), &json!(5)));
+    project.rpack("inspect carbon.skap").fails_saying(&["carbon.skap", "Carbon"]);
+}

@@ -222,3 +222,14 @@ fn wrong_places_are_refused() {
     scratch.skap("build in -o in/icon.png").fails(1, &["own sources"]);
     assert_eq!(scratch.read("in/icon.png"), sparky_source("icon.png"));
 }
+
+#[cfg(unix)]
+#[test]
+fn links_out_of_the_folder_are_followed_only_on_request() {
+    let scratch = Scratch::new();
+    ["in/a.frag", "outside.frag"].iter().for_each(|file| scratch.write(file, ""));
+    std::os::unix::fs::symlink("../outside.frag", scratch.path("in/b.frag")).unwrap();
+    scratch.skap("build in -o out.skap --strict").fails(1, &["b.frag", "--follow-links"]);
+    scratch.skap("build in -o out.skap --strict --follow-links").succeeds();
+    assert_eq!(scratch.assets("out.skap"), ["shader a.frag", "shader b.frag"]);
+}

@@ -83,7 +83,7 @@ pub(super) fn decode(vfs: &Vfs, asset: &Asset, options: &lysa_convert::Options) 
         Fault::warning(
             FaultKind::Conversion,
             source,
-            format!("{}: {}", kind.meaning(), some_of(&items, 6)),
+            format!("{} [{kind}]: {}", kind.meaning(), some_of(&items, 6)),
         )
     };
     let mut faults: Vec<Fault> = losses.try_iter().flatten().map(lost).collect();

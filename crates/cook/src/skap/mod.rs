@@ -73,6 +73,8 @@ pub struct Options {
     pub models: lysa_convert::Options,
     /// How many threads decode; 0 means one for each CPU.
     pub threads: usize,
+    /// Whether to follow symbolic links that lead out of the folder.
+    pub follow_links: bool,
     /// Whether warnings are errors.
     pub strict: bool,
 }
@@ -90,6 +92,7 @@ impl Options {
             padding_cap: Self::DEFAULT_PADDING_CAP,
             models: lysa_convert::Options::default(),
             threads: 0,
+            follow_links: false,
             strict: false,
         }
     }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use ::skap::Kind;
-use lysa_vfs::{AssetPath, AssetPathBuf, DirSource, Vfs, names};
+use lysa_vfs::{AssetPath, AssetPathBuf, DirSource, SkipReason, Vfs, names};
 
 use super::{Input, Options};
 use crate::error::{Doing, Error};
@@ -47,7 +47,7 @@ impl Plan {
             ));
         }
         let root = input.folder.canonicalize().doing("open the asset folder", &input.folder)?;
-        let folder = DirSource::optional(&root).follow_links(true);
+        let folder = DirSource::optional(&root).follow_links(options.follow_links);
         let mut plan = Self {
             vfs: Vfs::new(folder.clone()),
             assets: Vec::new(),
@@ -79,7 +79,9 @@ impl Plan {
         let scan =
             folder.scan().map_err(Into::into).doing("list the asset folder", folder.root())?;
         self.faults.extend(scan.skipped.iter().map(|skipped| {
-            let message = format!("left out, as {}", skipped.reason);
+            let outside = skipped.reason == SkipReason::LinkOutside;
+            let fix = if outside { "; to take it, follow links (--follow-links)" } else { "" };
+            let message = format!("left out, as {}{fix}", skipped.reason);
             Fault::warning(FaultKind::FileName, &skipped.path.to_string_lossy(), message)
         }));
         Ok(scan.files)
