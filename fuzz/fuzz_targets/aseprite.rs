@@ -1,0 +1,8 @@
+//! Aseprite files, with their frames composited.
+
+#![no_main]
+
+use lysa_decode::aseprite::Aseprite;
+use lysa_fuzz::ok;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| drop(ok(Aseprite::decode(data, &Default::default()))));

@@ -1,0 +1,18 @@
+//! glTF and GLB: links, import and conversion, whose output must be a valid `.assets`.
+
+#![no_main]
+
+use lysa_assets_format::AssetsPack;
+use lysa_convert::{Options, Quality};
+use lysa_fuzz::{bytes, linked_files, ok};
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    ok(lysa_gltf_import::links(bytes(data)));
+    let mut options = Options::default();
+    (options.quality, options.max_size) = (Quality::Fastest, Some(8));
+    let files = linked_files("model.gltf", data);
+    let side_file = |name: &str| Ok(files.read(name)?.into());
+    if let Some((assets, _)) = ok(lysa_convert::convert(bytes(data), side_file, &options)) {
+        AssetsPack::parse(&assets).unwrap().index().unwrap();
+    }
+});

@@ -1,0 +1,14 @@
+//! Image files. Large ones are allowed, but only their headers are worth the time.
+
+#![no_main]
+
+use lysa_fuzz::ok;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let Some(reader) = ok(lysa_pixels::Reader::new(data)) else { return };
+    let pixels = reader.info().width as usize * reader.info().height as usize;
+    let mut rgba = Vec::new();
+    if pixels <= 1 << 20 && ok(reader.read_to_end(&mut rgba)).is_some() {
+        assert_eq!(rgba.len(), pixels * 4);
+    }
+});
