@@ -70,6 +70,11 @@ impl<S: Isa, const C: usize> Moments<S, C> {
     }
 
     #[inline(always)]
+    pub fn squares(&self, channel: usize) -> Real<S> {
+        self.products[channel][channel]
+    }
+
+    #[inline(always)]
     pub fn add_pixel(&mut self, pixel: &[Real<S>; C]) {
         for a in 0..C {
             self.sums[a] = self.sums[a] + pixel[a];

@@ -75,7 +75,9 @@ impl<S: Isa, const C: usize> Predictor<'_, S, C> {
     pub fn list_whole<const L: usize>(&self, lists: &mut Shortlists<S>) {
         vectorised!(self.simd, {
             lists.clear(self.simd, 1);
-            let scatter = self.scatter(&self.whole_moments(), Real::splat(self.simd, 1.0 / 16.0));
+            let moments = self.whole_moments();
+            let scatter = self.scatter(&moments, Real::splat(self.simd, 1.0 / 16.0));
+            let alpha_bound = if C == 4 { Some(self.error_at_extremes(&moments, L)) } else { None };
             lists.offer(
                 Mode::OneLine,
                 self.error(Mode::OneLine, scatter.spread()),
@@ -87,7 +89,12 @@ impl<S: Isa, const C: usize> Predictor<'_, S, C> {
                     continue;
                 }
                 for c in 0..C {
-                    let apart = scatter.at(c, c) * Self::cost(mode).channel_spacing;
+                    let mut apart = scatter.at(c, c) * Self::cost(mode).channel_spacing;
+                    if c == L
+                        && let Some(bound) = alpha_bound
+                    {
+                        apart = apart.min(bound);
+                    }
                     lists.offer(
                         mode,
                         self.error(mode, spreads[c]) + apart,
@@ -96,6 +103,16 @@ impl<S: Isa, const C: usize> Predictor<'_, S, C> {
                 }
             }
         });
+    }
+
+    /// At most the error of giving a channel only its least and greatest value. It is zero for a
+    /// cut-out's alpha, whose variance says nothing of its error.
+    #[inline(always)]
+    fn error_at_extremes(&self, moments: &Moments<S, C>, c: usize) -> Real<S> {
+        let [[low, high]] = Subsets::whole(self.simd).range(&self.pixels[c]);
+        let (low, high) = (low.real(), high.real());
+        let between = (low + high) * moments.sums[c] - moments.squares(c) - low * high * 16.0;
+        between * (self.scales[c] * self.scales[c])
     }
 
     /// Lists the modes with `N` subsets, from the moments of all their shapes.
