@@ -63,19 +63,19 @@ pub enum ErrorKind {
 }
 
 impl ErrorKind {
-    /// The name that the contract uses, such as `bad_magic`.
+    /// The name that the contract uses, such as `BadMagic`.
     pub const fn as_str(self) -> &'static str {
         match self {
-            Self::BadMagic => "bad_magic",
-            Self::CarbonDialect => "carbon_dialect",
-            Self::UnsupportedVersion => "unsupported_version",
-            Self::Truncated => "truncated",
-            Self::OutOfBounds => "out_of_bounds",
-            Self::BadName => "bad_name",
-            Self::BadImage => "bad_image",
-            Self::BadSound => "bad_sound",
-            Self::UnknownKind => "unknown_kind",
-            Self::DuplicateName => "duplicate_name",
+            Self::BadMagic => "BadMagic",
+            Self::CarbonDialect => "CarbonDialect",
+            Self::UnsupportedVersion => "UnsupportedVersion",
+            Self::Truncated => "Truncated",
+            Self::OutOfBounds => "OutOfBounds",
+            Self::BadName => "BadName",
+            Self::BadImage => "BadImage",
+            Self::BadSound => "BadSound",
+            Self::UnknownKind => "UnknownKind",
+            Self::DuplicateName => "DuplicateName",
         }
     }
 }
