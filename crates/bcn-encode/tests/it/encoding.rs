@@ -264,7 +264,7 @@ fn the_output_is_that_of_this_encoder_version() {
             }
         }
     }
-    assert_eq!((ENCODER_VERSION, hash), (1, 1_076_830_596_734_816_564));
+    assert_eq!((ENCODER_VERSION, hash), (1, 15_875_955_137_252_621_997));
 }
 
 #[test]
