@@ -52,3 +52,20 @@ pub enum Quality {
     /// The widest search.
     Best,
 }
+
+impl Quality {
+    /// The names that command lines use, from the fastest quality up.
+    pub const NAMES: &[&str] = &["fastest", "fast", "balanced", "high", "best"];
+
+    /// The quality with one of [`Quality::NAMES`], in any letter case.
+    ///
+    /// ```
+    /// # use bcn_encode::Quality;
+    /// assert_eq!(Quality::from_name("High"), Some(Quality::High));
+    /// assert_eq!(Quality::from_name("ultra"), None);
+    /// ```
+    pub fn from_name(name: &str) -> Option<Self> {
+        let place = Self::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name))?;
+        Some([Self::Fastest, Self::Fast, Self::Balanced, Self::High, Self::Best][place])
+    }
+}

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Parser, ValueEnum, value_parser};
-use lysa_convert::{LossKind, Options};
+use lysa_convert::{LossKind, Options, Quality};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,7 +35,7 @@ pub struct Arguments {
     #[arg(short, long, value_enum, ignore_case = true, default_value_t = Format::Bc7)]
     format: Format,
     /// How hard the texture encoder tries
-    #[arg(short, long, value_enum, ignore_case = true, default_value_t = Quality::Balanced)]
+    #[arg(short, long, ignore_case = true, default_value = "balanced", value_parser = quality())]
     quality: Quality,
     /// Scale down any image with a side longer than N pixels
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(4..))]
@@ -79,13 +79,9 @@ enum Format {
     Bc7,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Quality {
-    Fastest,
-    Fast,
-    Balanced,
-    High,
-    Best,
+fn quality() -> impl TypedValueParser<Value = Quality> {
+    PossibleValuesParser::new(Quality::NAMES)
+        .map(|name| Quality::from_name(&name).unwrap_or_default())
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -110,13 +106,7 @@ impl Arguments {
             Format::Bc3 => lysa_convert::Format::Bc3,
             Format::Bc7 => lysa_convert::Format::Bc7,
         };
-        options.quality = match self.quality {
-            Quality::Fastest => lysa_convert::Quality::Fastest,
-            Quality::Fast => lysa_convert::Quality::Fast,
-            Quality::Balanced => lysa_convert::Quality::Balanced,
-            Quality::High => lysa_convert::Quality::High,
-            Quality::Best => lysa_convert::Quality::Best,
-        };
+        options.quality = self.quality;
         options.backend = match self.backend {
             Backend::Vulkan => lysa_convert::Backend::Vulkan,
             Backend::D3d12 => lysa_convert::Backend::D3d12,

@@ -97,15 +97,6 @@ pub struct Build {
 }
 
 fn quality() -> impl TypedValueParser<Value = Quality> {
-    const LEVELS: [(&str, Quality); 5] = [
-        ("fastest", Quality::Fastest),
-        ("fast", Quality::Fast),
-        ("balanced", Quality::Balanced),
-        ("high", Quality::High),
-        ("best", Quality::Best),
-    ];
-    PossibleValuesParser::new(LEVELS.map(|(name, _)| name)).map(|text| {
-        let level = LEVELS.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&text));
-        level.map_or(Quality::default(), |(_, quality)| quality)
-    })
+    PossibleValuesParser::new(Quality::NAMES)
+        .map(|name| Quality::from_name(&name).unwrap_or_default())
 }

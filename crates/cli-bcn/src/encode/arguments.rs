@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use bcn_encode::{Alpha, Content, Format, Quality};
 use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::{has_extension, wrong_usage};
 
@@ -20,8 +21,8 @@ pub struct Arguments {
     #[arg(short, long, default_value = "bc7", ignore_case = true)]
     format: FormatName,
     /// More time for less error
-    #[arg(short, long, default_value = "balanced", ignore_case = true)]
-    quality: QualityName,
+    #[arg(short, long, default_value = "balanced", ignore_case = true, value_parser = quality())]
+    quality: Quality,
     /// What the image holds [default: color; linear for bc4 and bc5]
     #[arg(short, long, ignore_case = true)]
     mode: Option<Mode>,
@@ -68,13 +69,9 @@ enum FormatName {
     Bc7,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum QualityName {
-    Fastest,
-    Fast,
-    Balanced,
-    High,
-    Best,
+fn quality() -> impl TypedValueParser<Value = Quality> {
+    PossibleValuesParser::new(Quality::NAMES)
+        .map(|name| Quality::from_name(&name).unwrap_or_default())
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -131,13 +128,7 @@ impl Arguments {
             Mode::Linear => (Content::Linear, Alpha::Independent),
             Mode::Normal => (Content::Normal, Alpha::Independent),
         };
-        Choices {
-            container: self.container(),
-            format,
-            quality: self.quality.into(),
-            content,
-            alpha,
-        }
+        Choices { container: self.container(), format, quality: self.quality, content, alpha }
     }
 
     fn container(&self) -> Container {
@@ -175,18 +166,6 @@ impl From<FormatName> for Format {
             FormatName::Bc4 => Self::Bc4,
             FormatName::Bc5 => Self::Bc5,
             FormatName::Bc7 => Self::Bc7,
-        }
-    }
-}
-
-impl From<QualityName> for Quality {
-    fn from(name: QualityName) -> Self {
-        match name {
-            QualityName::Fastest => Self::Fastest,
-            QualityName::Fast => Self::Fast,
-            QualityName::Balanced => Self::Balanced,
-            QualityName::High => Self::High,
-            QualityName::Best => Self::Best,
         }
     }
 }
