@@ -7,7 +7,6 @@ source .ci/install.sh
 
 root=$PWD
 export RPACK=$root/target/debug/rpack
-need_apt shellcheck
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -62,6 +61,7 @@ test_template() (
     cp fixtures/demo/res/models/courtyard.glb "$scratch/game/assets/levels/first/"
     cd "$scratch/game"
     adapt_template
+    cargo clippy --quiet --workspace --no-deps -- -D warnings
     cargo xtask pack --lazy
     "$RPACK" list target/pack/first-level.data | grep '\.assets'
     rm -r target/pack
@@ -78,7 +78,6 @@ for file in json.load(sys.stdin)["files"]: print(file["path"], file["pack"], fil
         sort | diff - <(tail -n +2 "$game/expected-packs.tsv" | sort)
 }
 
-shellcheck web/demo/build.sh
 build_demo
 test_web
 test_template

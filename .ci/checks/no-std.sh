@@ -20,6 +20,7 @@ must_fail_with() {
 }
 
 probe
+cargo clippy --quiet --manifest-path .ci/no-std-probe/Cargo.toml --target-dir target/no-std-probe -- -D warnings
 probe --features "allocator$(printf ',%s/alloc' "${crates[@]}")"
 for crate in "${crates[@]}"; do
     must_fail_with "no global memory allocator" "$crate/alloc"
