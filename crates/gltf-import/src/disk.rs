@@ -60,8 +60,8 @@ impl DiskFiles {
     ///
     /// # Errors
     ///
-    /// [`ErrorKind::NotFound`], suggesting a name that differs only in letter case if there is one,
-    /// or [`ErrorKind::PermissionDenied`] for a file outside the roots.
+    /// [`ErrorKind::NotFound`], suggesting any such file in another letter case or beside the
+    /// model, or [`ErrorKind::PermissionDenied`] for a file outside the roots.
     pub fn open(&self, path: &str) -> io::Result<Blob> {
         let exact = Some(self.folder.join(path)).filter(|file| file.exists());
         let file = exact
@@ -81,13 +81,14 @@ impl DiskFiles {
     }
 
     fn not_found(&self, path: &str) -> io::Error {
-        let cause = match self.respell(path, |name| composed(name).to_lowercase()) {
-            Some(near) => {
-                format!("no such file; did you mean \"{}\"? Letter case matters", near.display())
-            }
-            None => "no such file".to_owned(),
+        let near_match = |path, advice| {
+            let near = self.respell(path, |name| composed(name).to_lowercase())?;
+            Some(format!("no such file; did you mean \"{}\"? {advice}", near.display()))
         };
-        io::Error::new(ErrorKind::NotFound, cause)
+        // Exporters often leave in the folder that the file had on the artist's machine.
+        let cause = near_match(path, "Letter case matters")
+            .or_else(|| near_match(path.rsplit_once('/')?.1, "It lies beside the model"));
+        io::Error::new(ErrorKind::NotFound, cause.unwrap_or_else(|| "no such file".to_owned()))
     }
 
     /// The spelling on disk of a path whose names are compared through `fold`.

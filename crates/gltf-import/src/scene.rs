@@ -207,7 +207,7 @@ pub enum OmissionKind {
     Camera,
     /// A node's light.
     Light,
-    /// An application's own data.
+    /// An application's own data: `extras`, or an attribute whose name starts with `_`.
     Extras,
     /// Another scene, or a node, mesh or clip that this scene does not use.
     OutsideScene,

@@ -35,7 +35,7 @@ const UNDERSTOOD: [&str; 12] = [
 ];
 
 /// Extensions without which the geometry is still right, so that a file may require them.
-const IGNORABLE: [&str; 24] = [
+const IGNORABLE: [&str; 31] = [
     "ADOBE_materials_clearcoat_specular",
     "ADOBE_materials_clearcoat_tint",
     "ADOBE_materials_thin_transparency",
@@ -43,20 +43,27 @@ const IGNORABLE: [&str; 24] = [
     "EXT_lights_ies",
     "EXT_lights_image_based",
     "EXT_materials_bump",
+    "EXT_materials_specular_edge_color",
     "KHR_animation_pointer",
     "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",
+    "KHR_materials_coat",
+    "KHR_materials_diffuse_roughness",
     "KHR_materials_diffuse_transmission",
     "KHR_materials_dispersion",
+    "KHR_materials_fuzz",
     "KHR_materials_ior",
     "KHR_materials_iridescence",
     "KHR_materials_sheen",
     "KHR_materials_specular",
     "KHR_materials_subsurface",
+    "KHR_materials_translucency",
     "KHR_materials_transmission",
     "KHR_materials_variants",
     "KHR_materials_volume",
     "KHR_materials_volume_scatter",
+    "KHR_node_hoverability",
+    "KHR_node_selectability",
     "KHR_node_visibility",
     "KHR_xmp",
     "KHR_xmp_json_ld",

@@ -1,5 +1,6 @@
 //! From a file's bytes to its JSON model, with every reference in range.
 
+mod attributes;
 mod container;
 pub(crate) mod extensions;
 mod references;
@@ -43,6 +44,7 @@ impl Document {
         check_version(&json["asset"])?;
         extensions::check_required(&json)?;
         repair::apply(&mut json, omissions);
+        attributes::note_custom(&json, omissions);
         references::check(&mut json)?;
         repair::disarm_channels_without_a_node(&mut json);
         let root = serde_path_to_error::deserialize(json)

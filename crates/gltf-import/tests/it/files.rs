@@ -78,6 +78,12 @@ fn a_name_in_another_letter_case_is_suggested() {
 }
 
 #[test]
+fn a_namesake_beside_the_model_is_suggested_for_a_path_of_another_machine() {
+    let folder = folder(&textured(r"C:\Users\art\bark.png"), &["art/bark.png"]);
+    assert_refused(read_from(&folder, "art"), &["did you mean \"bark.png\"", "beside the model"]);
+}
+
+#[test]
 fn files_outside_the_folder_need_a_root() {
     let folder = folder(&Gltf::empty(), &["shared.png"]);
     let outside = folder.path().join("shared.png");

@@ -111,3 +111,25 @@ fn a_texture_gives_its_fallback_or_its_extension_image_as_asked() {
     let bare = read(&gltf.set("textures.0", json!({})));
     assert_eq!(omitted(&bare, OmissionKind::Texture), ["materials[0]"]);
 }
+
+#[test]
+fn custom_attributes_of_vertices_and_instances_are_named() {
+    let primitive = r#"{"attributes": {"POSITION": 0, "_HEAT": 0}}"#;
+    let file = format!(
+        r#"{{"asset": {{"version": "2.0"}},
+        "nodes": [{{"mesh": 0, "extensions": {{"EXT_mesh_gpu_instancing":
+            {{"attributes": {{"TRANSLATION": 0, "_COLOR_0": 0}}}}}}}}],
+        "meshes": [{{"name": "Rock", "primitives": [{primitive}, {primitive}]}}],
+        "accessors": [{{"componentType": 5126, "type": "VEC3", "count": 3}}]}}"#
+    );
+    let scene = crate::read_bytes(file.into_bytes()).unwrap();
+    let named = ["Rock (attribute _HEAT)", "nodes[0] (attribute _COLOR_0)"];
+    assert_eq!(omitted(&scene, OmissionKind::Extras), named);
+}
+
+#[test]
+fn a_required_coat_is_only_shading() {
+    let file = r#"{"asset": {"version": "2.0"}, "extensionsRequired": ["KHR_materials_coat"]}"#;
+    let scene = crate::read_bytes(file.into()).unwrap();
+    assert_eq!(omitted(&scene, OmissionKind::Extension), ["KHR_materials_coat"]);
+}
