@@ -4,6 +4,7 @@ use std::io;
 use std::path::{self, Path, PathBuf};
 
 use crate::Cook;
+use crate::cache::Cache;
 use crate::error::{Doing, Error};
 use crate::sources::Sources;
 
@@ -36,6 +37,13 @@ impl Places {
                 return Err(Error::refused(path, reason));
             }
             written.push(place);
+        }
+        if let Some(cache) = &cook.cache
+            && resolve(cache)?.starts_with(&assets)
+            && Cache::is_foreign(cache)
+        {
+            let reason = "holds assets, which a cache would hide; give it a folder of its own";
+            return Err(Error::refused(cache, reason));
         }
         Ok(Self { assets, follow_links: cook.follow_links, output, written })
     }

@@ -9,6 +9,7 @@ mod prune;
 mod recipe;
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -38,6 +39,7 @@ const TEXTURES: &str = "textures";
 const MODELS: &str = "models";
 /// What came of a recipe, by its key; and each product's last recipe.
 const RECORDS: &str = "records";
+const SHELVES: [&str; 3] = [TEXTURES, MODELS, RECORDS];
 
 #[derive(Debug)]
 pub(crate) struct Cache {
@@ -47,13 +49,21 @@ pub(crate) struct Cache {
 
 impl Cache {
     pub fn open(folder: &Path) -> Result<Self, Error> {
-        for shelf in [TEXTURES, MODELS, RECORDS] {
+        for shelf in SHELVES {
             fs::create_dir_all(folder.join(shelf)).doing("create the cache", folder)?;
         }
         let lock = open_lock(folder, true).doing("write in the cache", folder)?;
         // A file system without locks still makes a good cache, as long as nobody prunes it now.
         let _ = lock.lock_shared();
         Ok(Self { folder: folder.to_owned(), _lock: lock })
+    }
+
+    /// Whether `folder` holds files although no build has used it as a cache.
+    pub fn is_foreign(folder: &Path) -> bool {
+        let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        // Another build may have made the shelves, and not yet the lock.
+        let is_shelf = |name: &OsStr| SHELVES.iter().any(|shelf| name == *shelf);
+        entries.any(|entry| !is_shelf(&entry.file_name())) && !folder.join(LOCK).exists()
     }
 
     /// What came of `recipe` when it was last built.

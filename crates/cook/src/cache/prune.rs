@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
 
-use super::{Hash, MODELS, RECORDS, TEXTURES, open_lock};
+use super::{Hash, SHELVES, open_lock};
 use crate::error::{Doing, Error};
 
 /// How `lysa_pack::Replacement` names a file until it is whole.
@@ -90,7 +90,7 @@ impl Prune {
 fn list(folder: &Path) -> io::Result<Vec<Entry>> {
     let now = SystemTime::now();
     let mut entries = Vec::new();
-    for shelf in [TEXTURES, MODELS, RECORDS].map(|shelf| folder.join(shelf)) {
+    for shelf in SHELVES.map(|shelf| folder.join(shelf)) {
         if !shelf.is_dir() {
             continue;
         }

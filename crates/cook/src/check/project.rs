@@ -21,6 +21,9 @@ use crate::{MANIFEST_FILE_NAME, SETTINGS_FILE_NAME};
 const CLUTTER: [&str; 7] =
     [".git", ".gitattributes", ".gitignore", ".gitkeep", ".DS_Store", "Thumbs.db", "desktop.ini"];
 
+/// Away from its own disks, macOS keeps the attributes of `ship.glb` in `._ship.glb`.
+const MACOS_SHADOW: &str = "._";
+
 #[derive(Debug)]
 pub(crate) struct Project<'a> {
     pub sources: &'a Sources,
@@ -97,7 +100,8 @@ impl<'a> Project<'a> {
 fn reason_to_ignore(path: &str, settings: &Settings) -> Option<String> {
     if [MANIFEST_FILE_NAME, SETTINGS_FILE_NAME].contains(&path) {
         Some("it only steers the build".to_owned())
-    } else if path.split('/').any(|name| CLUTTER.contains(&name)) {
+    } else if path.split('/').any(|name| CLUTTER.contains(&name) || name.starts_with(MACOS_SHADOW))
+    {
         Some("it belongs to Git or a file manager".to_owned())
     } else {
         let pattern = settings.ignored_by(path)?;

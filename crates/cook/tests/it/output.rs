@@ -206,3 +206,22 @@ fn a_watch_follows_links_and_outlives_a_bad_save() {
     assert_eq!(rebuilt, ["models/ship.assets", "models/ship.assets, texture paint"]);
     assert_ne!(vfs.read("models/ship.assets").unwrap(), first);
 }
+
+#[test]
+fn a_cache_among_the_assets_may_not_hide_any() {
+    let game = Game::new();
+    let refusal = game.cook(Output::Eager).cache(game.asset("bat")).run().unwrap_err();
+    assert!(refusal.to_string().contains("holds assets"), "{refusal}");
+    for _ in 0..2 {
+        let report = game.cook(Output::Eager).cache(game.asset("cache")).run().unwrap();
+        assert!(shipped(&report, "cache/").is_empty());
+    }
+}
+
+#[test]
+fn the_shadow_that_macos_leaves_beside_a_model_is_no_model() {
+    let game = Game::new();
+    game.write("models/._ship.gltf", b"\0\x05\x16\x07");
+    let report = game.cook(Output::Eager).run().unwrap();
+    assert_eq!(shipped(&report, "models/"), ["ship.assets"]);
+}
