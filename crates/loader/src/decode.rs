@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use lysa_vfs::{AssetPath, Bytes, Vfs};
@@ -28,8 +29,17 @@ pub(crate) fn run<T, E: Into<BoxError>>(
     name: &str,
     decode: impl FnOnce(&Vfs, &str) -> Result<T, E>,
 ) -> Result<T> {
-    match catch_unwind(AssertUnwindSafe(|| decode(vfs, name).map_err(Into::into))) {
-        Ok(result) => result.map_err(|cause| Error::from_decoder(name, cause)),
+    // A name may be a mere label, so it counts as missing only if the decoder looked for it.
+    let was_sought = Arc::new(AtomicBool::new(false));
+    let (note, own_name) = (was_sought.clone(), canonical(name).to_owned());
+    let observed = vfs.observed(move |path| {
+        if path.as_str() == own_name {
+            note.store(true, Relaxed);
+        }
+    });
+    let is_missing = || was_sought.load(Relaxed) && matches!(vfs.exists(name), Ok(false));
+    match catch_unwind(AssertUnwindSafe(|| decode(&observed, name).map_err(Into::into))) {
+        Ok(result) => result.map_err(|cause| Error::from_decoder(name, cause, is_missing)),
         Err(payload) => Err(Error::from_panic(name, &*payload)),
     }
 }

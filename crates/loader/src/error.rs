@@ -13,7 +13,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// The file system has no such file.
+    /// The asset's file is missing, or the decoder passed on the file system's error for another.
     NotFound,
     /// The file system refused the name or could not read the file.
     Read,
@@ -42,7 +42,11 @@ impl Error {
         Self { name: name.to_owned(), kind, cause: cause.into() }
     }
 
-    pub(crate) fn from_decoder(name: &str, cause: BoxError) -> Self {
+    pub(crate) fn from_decoder(
+        name: &str,
+        cause: BoxError,
+        is_missing: impl FnOnce() -> bool,
+    ) -> Self {
         let cause: BoxError = match cause.downcast::<Self>() {
             Ok(nested) if nested.name == name => return *nested,
             Ok(nested) => return Self::new(name, nested.kind, *nested),
@@ -51,6 +55,7 @@ impl Error {
         let kind = match cause.downcast_ref::<lysa_vfs::Error>() {
             Some(error) if error.is_not_found() => ErrorKind::NotFound,
             Some(_) => ErrorKind::Read,
+            None if is_missing() => ErrorKind::NotFound,
             None => ErrorKind::Decode,
         };
         Self::new(name, kind, cause)

@@ -100,6 +100,21 @@ fn a_failure_is_ready_too_and_names_the_asset() {
 }
 
 #[test]
+fn a_missing_file_is_not_found_in_whatever_error_the_decoder_says_so() {
+    let loader = loader(1);
+    let kind = |name: &str, file: &'static str| {
+        let decode = move |vfs: &lysa_loader::Vfs, _: &str| {
+            vfs.read(file).map_err(|error| error.to_string())?;
+            Err::<(), _>("refused".to_owned())
+        };
+        loader.load_with(name, decode).wait().unwrap_err().kind()
+    };
+    assert_eq!(kind("app://absent", "absent"), ErrorKind::NotFound);
+    assert_eq!(kind("a", "a"), ErrorKind::Decode);
+    assert_eq!(kind("a label", "a"), ErrorKind::Decode);
+}
+
+#[test]
 fn a_panic_fails_only_its_own_handle() {
     let loader = loader(1);
     let panicked = loader
