@@ -7,24 +7,30 @@ use crate::json::{Fields, Value};
 
 /// Prefabs within prefabs multiply, so a few small files could otherwise fill memory.
 const MAX_ENTITIES: usize = 1_000_000;
+const MAX_COPIED_BYTES: usize = 1 << 30;
 const MAX_DEPTH: usize = 64;
+
+/// Roughly the least that a map with any entry allocates.
+const MAP_BYTES: usize = 640;
 
 pub(super) struct Expander<'a> {
     library: &'a PrefabLibrary,
     /// The prefabs being filled in, outermost first.
     open: Vec<&'a str>,
     entities: usize,
+    copied_bytes: usize,
 }
 
 impl<'a> Expander<'a> {
     pub(super) fn new(library: &'a PrefabLibrary) -> Self {
-        Self { library, open: Vec::new(), entities: 0 }
+        Self { library, open: Vec::new(), entities: 0, copied_bytes: 0 }
     }
 
     pub(super) fn expand(&mut self, entity: &Entity, depth: usize) -> Result<Entity> {
         if depth > MAX_DEPTH {
             bail!(Limit, "entities and prefabs are nested deeper than the limit of {MAX_DEPTH}");
         }
+        self.count_copy(entity)?;
         let mut whole = match &entity.prefab {
             Some(name) => self.stamp(name, depth)?,
             None => self.blank()?,
@@ -36,6 +42,15 @@ impl<'a> Expander<'a> {
             each("children", &entity.children, |child| self.expand(child, depth + 1))?;
         whole.children.extend(children);
         Ok(whole)
+    }
+
+    fn count_copy(&mut self, entity: &Entity) -> Result<()> {
+        let names: usize = entity.name.iter().chain(&entity.prefab).map(String::len).sum();
+        self.copied_bytes += names + bytes_of_fields(&entity.components);
+        if self.copied_bytes > MAX_COPIED_BYTES {
+            bail!(Limit, "with its prefabs filled in, the scene is over the limit of 1 GiB");
+        }
+        Ok(())
     }
 
     fn blank(&mut self) -> Result<Entity> {
@@ -70,4 +85,20 @@ fn merge(base: &mut Fields, changes: &Fields) {
             _ => _ = base.insert(name.clone(), change.clone()),
         }
     }
+}
+
+/// About how much memory a copy takes.
+fn bytes_of_fields(fields: &Fields) -> usize {
+    let entries: usize = fields.iter().map(|(name, value)| name.len() + bytes_of(value)).sum();
+    if fields.is_empty() { 0 } else { MAP_BYTES + entries }
+}
+
+fn bytes_of(value: &Value) -> usize {
+    let held = match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(bytes_of).sum(),
+        Value::Object(fields) => bytes_of_fields(fields),
+        Value::Null | Value::Bool(_) | Value::Number(_) => 0,
+    };
+    size_of::<Value>() + held
 }

@@ -148,3 +148,19 @@ fn prefabs_cannot_recurse_or_multiply_without_end() {
         "1000000 entities",
     );
 }
+
+#[test]
+fn a_large_prefab_cannot_be_copied_without_end() {
+    let registry = Registry::from_iter(["Script"]);
+    let large = json!({"components": {"Script": "x".repeat(1 << 20)}});
+    let mut library = PrefabLibrary::default();
+    library.insert("large", Prefab::decode(large.to_string().as_bytes(), &registry).unwrap());
+    let instantiate = |copies: usize| {
+        // Each copy drops the component again, so that the test needs little memory.
+        let copy = json!({"prefab": "large", "components": {"Script": null}});
+        let scene = json!({"entities": vec![copy; copies]}).to_string();
+        Scene::decode(scene.as_bytes()).unwrap().instantiate(&registry, &library)
+    };
+    assert_eq!(instantiate(1_000).unwrap().len(), 1_000);
+    assert_fails(instantiate(1_024), ErrorKind::Limit, "1 GiB");
+}
