@@ -30,6 +30,7 @@ use crate::{Bytes, Error, ErrorKind, Result, fbx, json, text};
 
 /// Where an asset is. A `&str` converts to [`Location::Asset`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Location<'a> {
     /// A name under the asset root, or in the installed source.
     Asset(&'a str),
