@@ -16,6 +16,8 @@ mod stream;
 use std::ops::RangeInclusive;
 
 pub use music::Music;
+#[cfg(feature = "skap-sources")]
+pub(crate) use reader::has_signature;
 pub use sound::{SampleFormat, Sound, SoundOptions};
 #[cfg(feature = "music")]
 pub use stream::{MusicInfo, MusicStream, StreamOptions};

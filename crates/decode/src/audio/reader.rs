@@ -199,7 +199,7 @@ fn probe(file: Bytes) -> Result<Box<dyn FormatReader>> {
 }
 
 /// Whether the file is WAV, Ogg or FLAC after any ID3 tag. MP3 has no signature.
-fn has_signature(file: &[u8]) -> bool {
+pub(crate) fn has_signature(file: &[u8]) -> bool {
     let tag_length = match *file {
         [b'I', b'D', b'3', _, _, _, a, b, c, d, ..] => {
             10 + [a, b, c, d].iter().fold(0, |sum, &digit| sum << 7 | usize::from(digit & 0x7F))

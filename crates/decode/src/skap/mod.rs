@@ -66,6 +66,8 @@ impl Assets {
     }
 
     /// A sound at its own rate, in Sparky's sample format: floats from an MP3, else 16-bit integers.
+    ///
+    /// It fails on a pack that holds the file as music, which the original files cannot show.
     pub fn sound(&self, name: &str) -> Result<Sound> {
         self.load(name, Mode::sound)
     }

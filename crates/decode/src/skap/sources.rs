@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Assets, BuildVersion, Mode};
-use crate::audio::{Music, SampleFormat, Sound, SoundOptions};
+use crate::audio::{Music, SampleFormat, Sound, SoundOptions, has_signature};
 use crate::error::bail;
 use crate::image::Image;
 use crate::{AssetPath, Bytes, Error, ErrorKind, Result, Vfs, load_bytes, load_with};
@@ -80,8 +80,5 @@ impl Mode for Sources {
 
 /// What raylib, and so Sparky's tool, decodes each container to. Only an MP3 has no signature.
 fn packed_format(file: &[u8]) -> SampleFormat {
-    match file.first_chunk() {
-        Some(b"RIFF" | b"OggS" | b"fLaC") => SampleFormat::I16,
-        _ => SampleFormat::F32,
-    }
+    if has_signature(file) { SampleFormat::I16 } else { SampleFormat::F32 }
 }

@@ -71,6 +71,17 @@ fn audio_that_was_packed_as_a_sound_plays_as_music() {
 }
 
 #[test]
+fn an_id3_tag_does_not_change_the_format_of_a_sound() {
+    let plain = crate::support::fixture("sweep.flac");
+    let tagged = [&b"ID3\x03\0\0\0\0\0\x10"[..], &[0; 16], &plain].concat();
+    let files = crate::support::files([("plain.flac", plain), ("tagged.flac", tagged.into())]);
+    let assets = Assets::from_sources(files);
+    let tagged = assets.sound("tagged.flac").unwrap();
+    assert_eq!(tagged.format(), SampleFormat::I16);
+    assert_eq!(tagged, assets.sound("plain.flac").unwrap());
+}
+
+#[test]
 fn a_missing_asset_gets_a_hint() {
     let packed = Assets::from_bytes(pack_bytes()).unwrap();
     for (name, hint) in [
