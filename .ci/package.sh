@@ -5,15 +5,15 @@ set -euo pipefail
 checkout=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-programs=(gltf2lysa lysa-rpack-cli skap-cli bcn-cli lysa-assets-view)
+programs=(gltf2lysa lysa-rpack-cli)
 
-# In a target folder that it has seen, Cargo would verify against stale copies of the sibling crates.
-export CARGO_TARGET_DIR=$scratch/target
+# Cargo's own verification takes eight minutes in a new target folder, and in a used one it builds
+# against stale copies of the sibling crates. So the archives are unpacked and checked together below.
 private=()
 while read -r manifest; do
     private+=(--exclude "$(sed -n '0,/^name = "\(.*\)"/s//\1/p' "$manifest")")
 done < <(git grep -l '^publish = false' -- crates examples web xtask)
-cargo package --workspace --locked --allow-dirty "${private[@]}"
+cargo package --workspace --locked --allow-dirty --no-verify --target-dir "$scratch/target" "${private[@]}"
 
 main_job() {
     local bin=$1/bin
@@ -26,6 +26,7 @@ main_job() {
 }
 
 cd "$scratch"
+export CARGO_TARGET_DIR=$checkout/target
 mkdir archives .cargo
 echo '[patch.crates-io]' >.cargo/config.toml
 for archive in target/package/*.crate; do
@@ -37,13 +38,18 @@ for archive in target/package/*.crate; do
     done
     echo "$name.path = \"archives/$name\"" >>.cargo/config.toml
 done
+printf '[workspace]\nresolver = "3"\nmembers = ["archives/*"]\n' >Cargo.toml
+cp "$checkout/Cargo.lock" .
+cargo check --offline --workspace --all-features
 for program in "${programs[@]}"; do
-    cargo install --debug --offline --path "archives/$program" --root from-archives
+    cargo install --debug --offline --locked --path "archives/$program" --root from-archives
 done
 main_job from-archives
 
-rm -r .cargo
+rm -r .cargo Cargo.toml
+# Without the workspace's optimised packages, this reuses the dependencies that were just built.
+mapfile -t unoptimised < <(sed -n 's/^\[\(profile\.dev\.package\.[a-z].*\)\]$/--config=\1.opt-level=0/p' "$checkout/Cargo.toml")
 cargo install --debug --locked --git "file://$checkout" --rev "$(git -C "$checkout" rev-parse HEAD)" \
-    --config profile.dev.package.bcn-encode.opt-level=0 --root from-git gltf2lysa lysa-rpack-cli
+    "${unoptimised[@]}" --root from-git "${programs[@]}"
 main_job from-git
 cmp from-archives/game.rpack from-git/game.rpack
