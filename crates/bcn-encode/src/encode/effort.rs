@@ -95,7 +95,7 @@ const BALANCED: Effort = Effort {
             thresholds: Thresholds { likely_shape: 5.0, two_subsets: 120.0, three_subsets: 600.0 },
             first: bc7(1),
             runners_up: Some(round(0.97, bc7(1))),
-            finals: &[Round { ceiling: 12.0, ..round(0.99, bc7(3).polished(1, 1)) }],
+            finals: &[Round { ceiling: 12.0, ..round(0.99, bc7(3)) }],
         },
         ..FAST.bc7
     },

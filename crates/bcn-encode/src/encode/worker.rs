@@ -50,10 +50,9 @@ impl<'a> Worker<'a> {
             // Enough blocks to fill the queues, and few enough for the second-level cache.
             self.encode_copies(2048, image, first_row, pitch, rows);
         } else if image.has_whole_batches() {
-            for (y, blocks) in rows.chunks_exact_mut(pitch).enumerate() {
-                let tile = image.row_of_blocks(first_row + y);
-                dispatch(level, Job { settings, tile, scratch: &mut self.scratch, blocks });
-            }
+            let tiles = (first_row..).map(|y| image.row_of_blocks(y));
+            let tiles = &mut tiles.zip(rows.chunks_exact_mut(pitch));
+            dispatch(level, Job { settings, tiles, scratch: &mut self.scratch });
         } else {
             self.encode_copies(128, image, first_row, pitch, rows);
         }
@@ -77,10 +76,8 @@ impl<'a> Worker<'a> {
             let len = tile_len.min(count - first);
             let tile = self.pixels.fill(image, first_row * across + first, len);
             self.encoded.resize(len.next_multiple_of(MAX_LANES) * block_bytes, 0);
-            dispatch(
-                level,
-                Job { settings, tile, scratch: &mut self.scratch, blocks: &mut self.encoded },
-            );
+            let tiles = &mut std::iter::once((tile, &mut self.encoded[..]));
+            dispatch(level, Job { settings, tiles, scratch: &mut self.scratch });
 
             let mut done = 0;
             while done < len {
@@ -95,20 +92,23 @@ impl<'a> Worker<'a> {
     }
 }
 
-struct Job<'a> {
+/// Tiles, each with room for its blocks in whole batches.
+pub(super) type Tiles<'a, 'data> = &'a mut dyn Iterator<Item = (Tile<'data>, &'data mut [u8])>;
+
+struct Job<'a, 'data> {
     settings: &'a Settings,
-    tile: Tile<'a>,
+    tiles: Tiles<'a, 'data>,
     scratch: &'a mut bc7::Scratch,
-    /// Room for whole batches.
-    blocks: &'a mut [u8],
 }
 
-impl Kernel for Job<'_> {
+impl Kernel for Job<'_, '_> {
     fn run<S: Isa>(self, simd: S) {
-        let Self { settings, tile, scratch, blocks } = self;
+        let Self { settings, tiles, scratch } = self;
         match settings.format {
-            Format::Bc7 => bc7::encode(simd, settings, &tile, scratch, blocks),
-            _ => bc1_to_bc5::encode(simd, settings, &tile, blocks),
+            Format::Bc7 => {
+                tiles.for_each(|(tile, blocks)| bc7::encode(simd, settings, &tile, scratch, blocks))
+            }
+            _ => bc1_to_bc5::encode(simd, settings, tiles),
         }
     }
 }
