@@ -31,11 +31,56 @@ pub(crate) fn open(file: &[u8]) -> Opened<'_> {
     let info =
         Info { kind: Kind::Jpeg, width: width as u32, height: height as u32, has_alpha: false }
             .checked(file.len() as u64 * MOST_PIXELS_PER_BYTE)?;
+    if lacks_scans(file) {
+        return Err(CUT_OFF);
+    }
 
     let direct = matches!(decoder.input_colorspace(), Some(ColorSpace::YCbCr | ColorSpace::Luma));
     let output = if direct { ColorSpace::RGBA } else { ColorSpace::RGB };
     decoder.set_options(options.set_strict_mode(true).jpeg_set_out_colorspace(output));
     Ok((info, Box::new(Stream { decoder, width, rgb: (!direct).then(Vec::new) })))
+}
+
+/// Whether a progressive file ends before each coefficient of each component has its last bit. The
+/// decoder takes that for a whole picture, and gives a blurred one.
+fn lacks_scans(file: &[u8]) -> bool {
+    const PROGRESSIVE_FRAME: u8 = 0xc2;
+    const SCAN: u8 = 0xda;
+
+    // By the component's id, a bit for each unfinished coefficient.
+    let mut unfinished = [0u64; 256];
+    for (marker, body) in segments(file) {
+        match (marker, body) {
+            (PROGRESSIVE_FRAME, [_, _, _, _, _, _, components @ ..]) => {
+                components.iter().step_by(3).for_each(|&id| unfinished[usize::from(id)] = !0);
+            }
+            (SCAN, &[_, ref components @ .., first @ 0..64, last @ 0..64, bits]) => {
+                let finished = if bits & 15 == 0 { !0 << first & !0 >> (63 - last) } else { 0u64 };
+                components
+                    .iter()
+                    .step_by(2)
+                    .for_each(|&id| unfinished[usize::from(id)] &= !finished);
+            }
+            _ => {}
+        }
+        if marker == SCAN && unfinished == [0; 256] {
+            return false;
+        }
+    }
+    unfinished != [0; 256]
+}
+
+/// Each marker that has a body, up to the end marker. Coded data and stray bytes are passed over.
+fn segments(mut rest: &[u8]) -> impl Iterator<Item = (u8, &[u8])> {
+    std::iter::from_fn(move || {
+        let is_marker = |pair: &[u8; 2]| matches!(pair, [0xff, 0xc0..=0xcf | 0xd9..=0xfe]);
+        let start = rest.array_windows().position(is_marker)?;
+        let &[_, marker, high, low] = rest[start..].first_chunk()?;
+        let len = usize::from(u16::from_be_bytes([high, low])).checked_sub(2)?;
+        let body;
+        (body, rest) = rest[start + 4..].split_at_checked(len)?;
+        (marker != END_MARKER[1]).then_some((marker, body))
+    })
 }
 
 struct Stream<'a> {

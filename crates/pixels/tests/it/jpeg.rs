@@ -70,6 +70,17 @@ fn an_end_marker_does_not_hide_a_cut_in_a_baseline_file() {
 }
 
 #[test]
+fn an_end_marker_does_not_hide_missing_scans_in_a_progressive_file() {
+    let file = jpeg(ColorType::Rgb, |encoder| encoder.set_progressive(true));
+    let scans: Vec<_> = (0..file.len()).filter(|&at| file[at..].starts_with(b"\xff\xda")).collect();
+    assert_eq!(scans.len(), 12);
+    for &scan in &scans[1..] {
+        let mended = [&file[..scan], &[0xff, 0xd9]].concat();
+        assert_eq!(decode(&mended).err(), Some(Error::CutOff(Kind::Jpeg)), "cut at {scan}");
+    }
+}
+
+#[test]
 fn stray_bytes_that_cameras_leave_change_nothing() {
     for setup in [(|_| ()) as Setup, |encoder| encoder.set_progressive(true)] {
         let file = jpeg(ColorType::Rgb, setup);
