@@ -3,12 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::error::invalid_data;
 use crate::storage::Storage;
-use crate::{Bytes, DirSource, Error, PackSource, Result, Source, Vfs};
-
-/// What errors call an archive that has no path.
-pub(crate) const IN_MEMORY: &str = "archive in memory";
+use crate::{Bytes, DirSource, PackSource, Result, Source, Vfs};
 
 /// Lysa's `VirtualFSConfiguration`: a pack file or else a directory, never both.
 ///
@@ -61,12 +57,12 @@ pub fn open_source(path: impl AsRef<Path>) -> Result<Box<dyn Source>> {
     if path.is_dir() {
         return Ok(Box::new(DirSource::new(path)?));
     }
-    Storage::open(path).and_then(open_archive).map_err(|cause| Error::on_disk(path, cause))
+    Storage::open(path, open_archive)
 }
 
 /// Opens an `.rpack` or a zip that is embedded, downloaded or read from another source.
 pub fn source_from_bytes(bytes: impl Into<Bytes>) -> Result<Box<dyn Source>> {
-    open_archive(Storage::Memory(bytes.into())).map_err(|cause| Error::io(IN_MEMORY, cause))
+    Storage::in_memory(bytes.into(), open_archive)
 }
 
 fn open_archive(storage: Storage) -> io::Result<Box<dyn Source>> {
@@ -84,16 +80,5 @@ fn open_zip(storage: Storage) -> io::Result<Box<dyn Source>> {
 
 #[cfg(not(feature = "zip"))]
 fn open_zip(_: Storage) -> io::Result<Box<dyn Source>> {
-    Err(invalid_data("it is a zip, and lysa-vfs was built without its zip feature"))
-}
-
-/// Names the usual reasons why a file is not the archive that it should be.
-pub(crate) fn refuse_placeholder(storage: &Storage) -> io::Result<()> {
-    match storage.head()? {
-        head if head.is_empty() => Err(invalid_data("the file is empty")),
-        head if crate::text::is_git_lfs_pointer(&head) => {
-            Err(invalid_data("it is a Git LFS pointer, not the file itself; run `git lfs pull`"))
-        }
-        _ => Ok(()),
-    }
+    Err(crate::error::invalid_data("it is a zip, and lysa-vfs was built without its zip feature"))
 }

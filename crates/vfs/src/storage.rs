@@ -9,7 +9,7 @@ use zerocopy::FromZeros;
 
 use crate::error::invalid_data;
 use crate::stream::seek_position;
-use crate::{Bytes, Stream};
+use crate::{Bytes, Error, Result, Stream};
 
 /// Ranges given to its methods must lie within [`len`](Self::len).
 #[derive(Clone)]
@@ -18,10 +18,12 @@ pub(crate) enum Storage {
     File { file: Arc<File>, len: u64 },
 }
 
+/// The three ways to open an archive. Each hands the bytes to `parse`, and names them in its error.
 impl Storage {
-    pub fn open(path: &Path) -> io::Result<Self> {
-        let (file, len) = open_regular_file(path)?;
-        Ok(Self::File { file: Arc::new(file), len })
+    pub fn open<T>(path: &Path, parse: fn(Self) -> io::Result<T>) -> Result<T> {
+        let opened = open_regular_file(path)
+            .and_then(|(file, len)| Self::File { file: Arc::new(file), len }.parse_with(parse));
+        opened.map_err(|cause| Error::on_disk(path, cause))
     }
 
     /// # Safety
@@ -29,13 +31,32 @@ impl Storage {
     /// The file must not be changed or truncated while any bytes of it are in use.
     #[cfg(feature = "mmap")]
     #[allow(unsafe_code)]
-    pub unsafe fn map(path: &Path) -> io::Result<Self> {
-        let (file, _) = open_regular_file(path)?;
-        // SAFETY: The caller promises that the file stays as it is.
-        let mapping = unsafe { memmap2::Mmap::map(&file) }?;
-        Ok(Self::Memory(Bytes::from_owner(mapping)))
+    pub unsafe fn map<T>(path: &Path, parse: fn(Self) -> io::Result<T>) -> Result<T> {
+        let opened = open_regular_file(path).and_then(|(file, _)| {
+            // SAFETY: The caller promises that the file stays as it is.
+            let mapping = unsafe { memmap2::Mmap::map(&file) }?;
+            Self::Memory(Bytes::from_owner(mapping)).parse_with(parse)
+        });
+        opened.map_err(|cause| Error::on_disk(path, cause))
     }
 
+    pub fn in_memory<T>(bytes: Bytes, parse: fn(Self) -> io::Result<T>) -> Result<T> {
+        Self::Memory(bytes).parse_with(parse).map_err(|cause| Error::io("archive in memory", cause))
+    }
+
+    /// First names the usual reasons why a file is not the archive that it should be.
+    fn parse_with<T>(self, parse: fn(Self) -> io::Result<T>) -> io::Result<T> {
+        match self.head()? {
+            head if head.is_empty() => Err(invalid_data("the file is empty")),
+            head if crate::text::is_git_lfs_pointer(&head) => Err(invalid_data(
+                "it is a Git LFS pointer, not the file itself; run `git lfs pull`",
+            )),
+            _ => parse(self),
+        }
+    }
+}
+
+impl Storage {
     pub fn len(&self) -> u64 {
         match self {
             Self::Memory(bytes) => bytes.len() as u64,

@@ -5,12 +5,9 @@ use std::{fmt, io};
 
 use lysa_rpack::{Damage, Entry, Index};
 
-use crate::mount::{IN_MEMORY, refuse_placeholder};
 use crate::storage::Storage;
 use crate::stream::check_crc;
-use crate::{
-    AssetPath, AssetPathBuf, Bytes, DirectoryTree, Error, Kind, Result, Source, Stat, Stream,
-};
+use crate::{AssetPath, AssetPathBuf, Bytes, DirectoryTree, Kind, Result, Source, Stat, Stream};
 
 /// An `.rpack`, whose whole directory is checked when it is opened.
 ///
@@ -35,10 +32,7 @@ struct Outline {
 impl PackSource {
     /// Keeps the file open and reads each entry from it on demand, from any number of threads.
     pub fn open(file: impl AsRef<Path>) -> Result<Self> {
-        let file = file.as_ref();
-        Storage::open(file)
-            .and_then(Self::from_storage)
-            .map_err(|cause| Error::on_disk(file, cause))
+        Storage::open(file.as_ref(), Self::from_storage)
     }
 
     /// Maps the file into memory, so that reads copy nothing.
@@ -50,16 +44,13 @@ impl PackSource {
     #[cfg(feature = "mmap")]
     #[allow(unsafe_code)]
     pub unsafe fn map(file: impl AsRef<Path>) -> Result<Self> {
-        let file = file.as_ref();
         // SAFETY: The caller makes the same promise.
-        let storage = unsafe { Storage::map(file) };
-        storage.and_then(Self::from_storage).map_err(|cause| Error::on_disk(file, cause))
+        unsafe { Storage::map(file.as_ref(), Self::from_storage) }
     }
 
     /// Serves slices of a pack that is embedded, downloaded or read from another source.
     pub fn from_bytes(bytes: impl Into<Bytes>) -> Result<Self> {
-        Self::from_storage(Storage::Memory(bytes.into()))
-            .map_err(|cause| Error::io(IN_MEMORY, cause))
+        Storage::in_memory(bytes.into(), Self::from_storage)
     }
 
     /// Whether reads check the entry's checksum, if the pack has checksums. Off by default, as it
@@ -97,7 +88,6 @@ impl PackSource {
     }
 
     pub(crate) fn from_storage(storage: Storage) -> io::Result<Self> {
-        refuse_placeholder(&storage)?;
         let in_place = match &storage {
             Storage::Memory(bytes) => Index::parse(bytes).ok(),
             Storage::File { .. } => None,

@@ -10,7 +10,6 @@ use rawzip::ZipArchive;
 use self::directory::{Directory, describe};
 use self::inflate::Inflate;
 use crate::error::invalid_data;
-use crate::mount::{IN_MEMORY, refuse_placeholder};
 use crate::storage::Storage;
 use crate::stream::check_crc;
 use crate::{AssetPath, Bytes, Error, Kind, Result, Source, Stat, Stream};
@@ -34,10 +33,7 @@ pub struct ZipSource {
 impl ZipSource {
     /// Keeps the file open and reads each entry from it on demand, from any number of threads.
     pub fn open(file: impl AsRef<Path>) -> Result<Self> {
-        let file = file.as_ref();
-        Storage::open(file)
-            .and_then(Self::from_storage)
-            .map_err(|cause| Error::on_disk(file, cause))
+        Storage::open(file.as_ref(), Self::from_storage)
     }
 
     /// Maps the file into memory, so that reads of stored entries copy nothing.
@@ -48,16 +44,13 @@ impl ZipSource {
     #[cfg(feature = "mmap")]
     #[allow(unsafe_code)]
     pub unsafe fn map(file: impl AsRef<Path>) -> Result<Self> {
-        let file = file.as_ref();
-        // SAFETY: The caller promises that the file stays as it is.
-        let storage = unsafe { Storage::map(file) };
-        storage.and_then(Self::from_storage).map_err(|cause| Error::on_disk(file, cause))
+        // SAFETY: The caller makes the same promise.
+        unsafe { Storage::map(file.as_ref(), Self::from_storage) }
     }
 
     /// Serves a zip that is embedded, downloaded or read from another source.
     pub fn from_bytes(bytes: impl Into<Bytes>) -> Result<Self> {
-        Self::from_storage(Storage::Memory(bytes.into()))
-            .map_err(|cause| Error::io(IN_MEMORY, cause))
+        Storage::in_memory(bytes.into(), Self::from_storage)
     }
 
     /// The largest deflated entry that may be read into memory whole: 1 GiB by default. Larger
@@ -84,7 +77,6 @@ impl ZipSource {
     }
 
     pub(crate) fn from_storage(storage: Storage) -> io::Result<Self> {
-        refuse_placeholder(&storage)?;
         let (archive, directory) = Directory::read(storage)?;
         Ok(Self { archive, directory, max_inflated_len: DEFAULT_MAX_INFLATED_LEN })
     }
