@@ -5,6 +5,9 @@ use std::collections::HashMap;
 
 use unicode_normalization::UnicodeNormalization;
 
+/// Counting the slips between two names takes the product of their lengths.
+const MAX_MISSPELLED_LEN: usize = 512;
+
 /// The form in which names that Windows or macOS would confuse are equal: lower case, composed.
 pub fn fold(name: &str) -> String {
     if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
@@ -26,9 +29,12 @@ pub fn near_match<S: AsRef<str>>(
 ) -> Option<S> {
     let wanted = fold(wanted);
     let wanted_len = wanted.chars().count();
-    let allowed = (wanted_len / 4).min(2);
+    let allowed = if wanted_len > MAX_MISSPELLED_LEN { 0 } else { (wanted_len / 4).min(2) };
     let scored = candidates.into_iter().filter_map(|candidate| {
         let folded = fold(candidate.as_ref());
+        if allowed == 0 {
+            return (folded == wanted).then_some((0, candidate));
+        }
         let is_near_in_length = folded.chars().count().abs_diff(wanted_len) <= allowed;
         let distance = is_near_in_length.then(|| strsim::osa_distance(&wanted, &folded))?;
         (distance <= allowed).then_some((distance, candidate))

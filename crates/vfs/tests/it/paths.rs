@@ -100,3 +100,11 @@ fn text_decodes_however_it_was_saved() {
     assert!(text::decode(&little[..5]).is_err() && text::decode(&little[..6]).is_err());
     assert_eq!(text::decode(b"a\nb\n\xe9").unwrap_err().line, 3);
 }
+
+#[test]
+fn a_very_long_name_is_matched_only_by_letter_case() {
+    let name = "a".repeat(100_000);
+    let candidates = [name.replacen('a', "b", 1), name.to_uppercase()];
+    assert_eq!(lysa_vfs::names::near_match(&name, &candidates), Some(&candidates[1]));
+    assert_eq!(lysa_vfs::names::near_match(&name, &candidates[..1]), None);
+}

@@ -108,3 +108,12 @@ fn no_flipped_bit_gives_wrong_data_or_passes_verification_with_a_wrong_name() {
         }
     }
 }
+
+#[test]
+fn a_path_of_thousands_of_folders_is_refused() {
+    let nested = |levels: usize| zipped(&[(&*vec!["a"; levels].join("/"), "x")], stored());
+    assert_eq!(mount(nested(128)).walk("").unwrap().len(), 1);
+    for levels in [129, 30_000] {
+        assert_says(ZipSource::from_bytes(nested(levels)).unwrap_err(), &["a/a/a", "128 levels"]);
+    }
+}
