@@ -69,3 +69,25 @@ fn restate(error: &serde_json::Error, text: &str) -> Error {
     };
     Error::invalid(message).at_line(line)
 }
+
+/// Roughly the least that a map with any entry allocates.
+#[cfg(any(feature = "scene", feature = "tiled"))]
+pub(crate) const MAP_BYTES: usize = 640;
+
+/// About how much memory a copy takes.
+#[cfg(any(feature = "scene", feature = "tiled"))]
+pub(crate) fn bytes_of_fields(fields: &Fields) -> usize {
+    let entries: usize = fields.iter().map(|(name, value)| name.len() + bytes_of(value)).sum();
+    if fields.is_empty() { 0 } else { MAP_BYTES + entries }
+}
+
+#[cfg(any(feature = "scene", feature = "tiled"))]
+pub(crate) fn bytes_of(value: &Value) -> usize {
+    let held = match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(bytes_of).sum(),
+        Value::Object(fields) => bytes_of_fields(fields),
+        Value::Null | Value::Bool(_) | Value::Number(_) => 0,
+    };
+    size_of::<Value>() + held
+}

@@ -3,15 +3,12 @@
 use super::{Entity, PrefabLibrary};
 use crate::Result;
 use crate::error::{bail, did_you_mean, each};
-use crate::json::{Fields, Value};
+use crate::json::{Fields, Value, bytes_of_fields};
 
 /// Prefabs within prefabs multiply, so a few small files could otherwise fill memory.
 const MAX_ENTITIES: usize = 1_000_000;
 const MAX_COPIED_BYTES: usize = 1 << 30;
 const MAX_DEPTH: usize = 64;
-
-/// Roughly the least that a map with any entry allocates.
-const MAP_BYTES: usize = 640;
 
 pub(super) struct Expander<'a> {
     library: &'a PrefabLibrary,
@@ -85,20 +82,4 @@ fn merge(base: &mut Fields, changes: &Fields) {
             _ => _ = base.insert(name.clone(), change.clone()),
         }
     }
-}
-
-/// About how much memory a copy takes.
-fn bytes_of_fields(fields: &Fields) -> usize {
-    let entries: usize = fields.iter().map(|(name, value)| name.len() + bytes_of(value)).sum();
-    if fields.is_empty() { 0 } else { MAP_BYTES + entries }
-}
-
-fn bytes_of(value: &Value) -> usize {
-    let held = match value {
-        Value::String(text) => text.len(),
-        Value::Array(items) => items.iter().map(bytes_of).sum(),
-        Value::Object(fields) => bytes_of_fields(fields),
-        Value::Null | Value::Bool(_) | Value::Number(_) => 0,
-    };
-    size_of::<Value>() + held
 }

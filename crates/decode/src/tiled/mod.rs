@@ -10,6 +10,7 @@ pub(crate) mod links;
 mod property;
 mod raw;
 mod resolve;
+mod template;
 mod tileset;
 mod tmx;
 
@@ -42,6 +43,8 @@ pub struct Map {
     pub infinite: bool,
     /// Which rows or columns are shifted, in a staggered or hexagonal map.
     pub stagger: Option<Stagger>,
+    /// In an oblique map, the pixels by which each row is shifted across and each column down.
+    pub skew: [i32; 2],
     /// The point at which parallax causes no shift, in pixels.
     pub parallax_origin: [f32; 2],
     /// The colour behind it.
@@ -68,6 +71,8 @@ pub enum Orientation {
     Staggered,
     /// Hexagons, in shifted rows or columns.
     Hexagonal,
+    /// A square grid, slanted by [`Map::skew`].
+    Oblique,
 }
 
 /// The direction along a row, then from row to row, in which cells are drawn.

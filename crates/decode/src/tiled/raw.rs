@@ -71,6 +71,8 @@ pub(super) struct Map {
     pub staggeraxis: Option<String>,
     pub staggerindex: String,
     pub hexsidelength: u32,
+    pub skewx: i32,
+    pub skewy: i32,
     pub parallaxoriginx: f32,
     pub parallaxoriginy: f32,
     pub backgroundcolor: Option<Color>,

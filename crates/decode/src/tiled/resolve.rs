@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use lysa_vfs::{AssetPath, AssetPathBuf, Vfs};
 
 use super::property::{self, link};
+use super::template::{self, Templates};
 use super::{
-    Gid, ImageLayer, Layer, LayerContent, Map, Object, ObjectLayer, Shape, Stagger, TileImage,
-    TileLayer, Tileset, cells, raw, tileset,
+    Gid, ImageLayer, Layer, LayerContent, Map, Object, ObjectLayer, Stagger, TileImage, TileLayer,
+    Tileset, cells, raw, tileset,
 };
 use crate::Result;
 use crate::error::{bail, each};
@@ -15,22 +16,22 @@ use crate::link::LinkKind;
 
 /// Over all layers. Compression would otherwise let a small file fill memory.
 pub(super) const MAX_CELLS: u64 = 1 << 27;
+/// Of one tileset in one map. Each listing is a copy.
+const MAX_LISTINGS: usize = 16;
 
 pub(super) fn map(vfs: &Vfs, path: &AssetPath, raw: raw::Map) -> Result<Map> {
     let (Some(tile_width), Some(tile_height)) = (raw.tilewidth, raw.tileheight) else {
         bail!(Invalid, "the map needs a \"tilewidth\" and a \"tileheight\"");
     };
-    let mut tilesets: Vec<_> =
-        each("tilesets", raw.tilesets, |entry| listed_tileset(entry, vfs, path))?;
-    tilesets.sort_by_key(|tileset| tileset.first_gid);
     let mut resolver = Resolver {
         vfs,
         path,
-        listed: tilesets.len(),
-        tilesets,
-        templates: BTreeMap::new(),
+        tilesets: Vec::new(),
+        listed: 0,
+        templates: Templates::default(),
         cells_left: MAX_CELLS,
     };
+    resolver.list_tilesets(raw.tilesets)?;
     let layers = resolver.layers(raw.layers)?;
     Ok(Map {
         class: raw.class,
@@ -44,65 +45,12 @@ pub(super) fn map(vfs: &Vfs, path: &AssetPath, raw: raw::Map) -> Result<Map> {
             even: raw.staggerindex == "even",
             hex_side_length: raw.hexsidelength,
         }),
+        skew: [raw.skewx, raw.skewy],
         parallax_origin: [raw.parallaxoriginx, raw.parallaxoriginy],
         background_color: raw.backgroundcolor,
         tilesets: resolver.tilesets,
         layers,
         properties: property::convert(raw.properties, path)?,
-    })
-}
-
-fn listed_tileset(entry: raw::Tileset, vfs: &Vfs, path: &AssetPath) -> Result<Tileset> {
-    if entry.firstgid == 0 {
-        bail!(Invalid, "the tileset needs a \"firstgid\" of at least 1");
-    }
-    let Some(source) = &entry.source else { return Tileset::convert(entry, vfs, path) };
-    let source = link(LinkKind::TiledTileset, "source", path, source).follow()?;
-    Ok(Tileset { first_gid: entry.firstgid, ..Tileset::load(vfs, source.as_str())? })
-}
-
-/// An object of a tile. Its template's tileset is not read, as that could be the one being read.
-pub(super) fn collision_shape(raw: raw::Object, vfs: &Vfs, path: &AssetPath) -> Result<Object> {
-    let base = match template_path(&raw, path)? {
-        Some(template) => read_template(vfs, &template, |_, _| {
-            bail!(Unsupported, "a tile's collision shape cannot itself be a tile")
-        })?,
-        None => Object::default(),
-    };
-    base.overridden(raw, path)
-}
-
-fn template_path(raw: &raw::Object, path: &AssetPath) -> Result<Option<AssetPathBuf>> {
-    let follow = |written: &str| link(LinkKind::TiledTemplate, "template", path, written).follow();
-    raw.template.as_deref().map(follow).transpose()
-}
-
-/// `first_gid` gives the number that the map has for tile 0 of a tileset, which must reach an id.
-fn read_template(
-    vfs: &Vfs,
-    path: &AssetPath,
-    first_gid: impl FnOnce(AssetPathBuf, u32) -> Result<u32>,
-) -> Result<Object> {
-    crate::load_with(vfs, path.as_str(), |file, _| {
-        let raw::Template { object, tileset } = raw::decode(&file, "template")?;
-        let blank = Object { template: Some(path.to_owned()), ..Object::default() };
-        let mut object =
-            blank.overridden(object, path).map_err(|error| error.at_field("object"))?;
-        if let Shape::Tile(gid) = &mut object.shape {
-            let own = tileset.and_then(|tileset| {
-                Some((gid.id().checked_sub(tileset.firstgid)?, tileset.source?))
-            });
-            let Some((id, source)) = own else {
-                bail!(Invalid, "the template's tile {} is in no external tileset", gid.id());
-            };
-            let source = link(LinkKind::TiledTileset, "tileset.source", path, &source).follow()?;
-            let id = first_gid(source, id)?.saturating_add(id);
-            if id > Gid::ID_BITS {
-                bail!(Limit, "the map's tilesets have more than the {} ids that fit", Gid::ID_BITS);
-            }
-            *gid = Gid(gid.0 & !Gid::ID_BITS | id);
-        }
-        Ok(object)
     })
 }
 
@@ -112,11 +60,33 @@ struct Resolver<'a> {
     tilesets: Vec<Tileset>,
     /// How many of `tilesets` the map itself lists, and so may number tiles in.
     listed: usize,
-    templates: BTreeMap<AssetPathBuf, Object>,
+    templates: Templates,
     cells_left: u64,
 }
 
 impl Resolver<'_> {
+    fn list_tilesets(&mut self, entries: Vec<raw::Tileset>) -> Result<()> {
+        let mut listings = BTreeMap::<AssetPathBuf, usize>::new();
+        self.tilesets = each("tilesets", entries, |entry| {
+            if entry.firstgid == 0 {
+                bail!(Invalid, "the tileset needs a \"firstgid\" of at least 1");
+            }
+            let Some(source) = &entry.source else {
+                return Tileset::convert(entry, self.vfs, self.path, &mut self.templates);
+            };
+            let source = link(LinkKind::TiledTileset, "source", self.path, source).follow()?;
+            let count = listings.entry(source.clone()).or_default();
+            *count += 1;
+            if *count > MAX_LISTINGS {
+                bail!(Limit, "{source} is listed more than the limit of {MAX_LISTINGS} times");
+            }
+            Tileset::read(self.vfs, source.as_str(), entry.firstgid, &mut self.templates)
+        })?;
+        self.tilesets.sort_by_key(|tileset| tileset.first_gid);
+        self.listed = self.tilesets.len();
+        Ok(())
+    }
+
     fn layers(&mut self, layers: Vec<raw::Layer>) -> Result<Vec<Layer>> {
         each("layers", layers, |mut raw| {
             Ok(Layer {
@@ -178,7 +148,7 @@ impl Resolver<'_> {
 
     fn object(&mut self, raw: raw::Object) -> Result<Object> {
         self.check(Gid(raw.gid.unwrap_or(0))).map_err(|error| error.at_field("gid"))?;
-        let base = match template_path(&raw, self.path)? {
+        let base = match template::path_of(&raw, self.path)? {
             Some(template) => self.template(template)?,
             None => Object::default(),
         };
@@ -186,12 +156,12 @@ impl Resolver<'_> {
     }
 
     fn template(&mut self, path: AssetPathBuf) -> Result<Object> {
-        if let Some(known) = self.templates.get(&path) {
-            return Ok(known.clone());
+        if !self.templates.contains(&path) {
+            let template =
+                template::read(self.vfs, &path, |source, id| self.first_gid_of(source, id))?;
+            self.templates.insert(&path, template);
         }
-        let template = read_template(self.vfs, &path, |source, id| self.first_gid_of(source, id))?;
-        self.templates.insert(path, template.clone());
-        Ok(template)
+        self.templates.copy(&path)
     }
 
     /// A template may use a tileset that the map does not list, which is then added after the rest.
@@ -201,7 +171,8 @@ impl Resolver<'_> {
         if known.is_none() {
             let end = |last: &Tileset| last.first_gid.saturating_add(last.id_span());
             let first_gid = self.tilesets.last().map_or(1, end);
-            self.tilesets.push(Tileset { first_gid, ..Tileset::load(self.vfs, source.as_str())? });
+            let added = Tileset::read(self.vfs, source.as_str(), first_gid, &mut self.templates)?;
+            self.tilesets.push(added);
         }
         let tileset = &self.tilesets[known.unwrap_or(self.tilesets.len() - 1)];
         if id >= tileset.id_span() {

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use lysa_vfs::{AssetPath, AssetPathBuf, Vfs};
 
-use super::{Color, Gid, Object, Properties, property, raw, resolve};
+use super::template::Templates;
+use super::{Color, Gid, Object, Properties, property, raw};
 use crate::error::{bail, each};
 use crate::json::Value;
 use crate::link::LinkKind;
@@ -107,10 +108,7 @@ impl TileImage {
 impl Tileset {
     /// Reads a tileset on its own. Its `first_gid` is 1.
     pub fn load(vfs: &Vfs, name: &str) -> Result<Self> {
-        crate::load_with(vfs, name, |file, path| {
-            let tileset = Self::convert(raw::decode(&file, "tileset")?, vfs, path)?;
-            Ok(Self { first_gid: 1, source: Some(path.to_owned()), ..tileset })
-        })
+        Self::read(vfs, name, 1, &mut Templates::default())
     }
 
     /// The image that a tile is on, and its pixels there.
@@ -136,17 +134,34 @@ impl Tileset {
         listed.max(self.tile_count)
     }
 
-    pub(super) fn convert(raw: raw::Tileset, vfs: &Vfs, path: &AssetPath) -> Result<Self> {
+    pub(super) fn read(
+        vfs: &Vfs,
+        name: &str,
+        first_gid: u32,
+        templates: &mut Templates,
+    ) -> Result<Self> {
+        crate::load_with(vfs, name, |file, path| {
+            let tileset = Self::convert(raw::decode(&file, "tileset")?, vfs, path, templates)?;
+            Ok(Self { first_gid, source: Some(path.to_owned()), ..tileset })
+        })
+    }
+
+    pub(super) fn convert(
+        raw: raw::Tileset,
+        vfs: &Vfs,
+        path: &AssetPath,
+        templates: &mut Templates,
+    ) -> Result<Self> {
         let size = [raw.imagewidth, raw.imageheight];
         let image = TileImage::new(path, &raw.image, size, raw.transparentcolor)?;
         if image.is_some() && raw.tilewidth.min(raw.tileheight) == 0 {
             bail!(Invalid, "the tileset needs a \"tilewidth\" and a \"tileheight\"");
         }
         let mut tiles: BTreeMap<u32, Tile> = each("tiles", raw.tiles.0, |(key, tile)| {
-            Ok((tile_id(key, tile.id)?, Tile::convert(tile, vfs, path)?))
+            Ok((tile_id(key, tile.id)?, Tile::convert(tile, vfs, path, templates)?))
         })?;
         each::<_, _, ()>("tileproperties", raw.tileproperties.0, |(key, properties)| {
-            let plain = Tile::convert(raw::Tile::default(), vfs, path)?;
+            let plain = Tile::convert(raw::Tile::default(), vfs, path, templates)?;
             tiles.entry(tile_id(key, None)?).or_insert(plain).properties =
                 property::convert(properties, path)?;
             Ok(())
@@ -190,7 +205,12 @@ fn tile_id(key: Option<String>, id: Option<u32>) -> Result<u32> {
 }
 
 impl Tile {
-    fn convert(raw: raw::Tile, vfs: &Vfs, path: &AssetPath) -> Result<Self> {
+    fn convert(
+        raw: raw::Tile,
+        vfs: &Vfs,
+        path: &AssetPath,
+        templates: &mut Templates,
+    ) -> Result<Self> {
         let frame = |frame: &raw::Frame| AnimationFrame {
             tile: frame.tileid,
             duration: Duration::from_millis(frame.duration.into()),
@@ -205,7 +225,7 @@ impl Tile {
             probability: raw.probability.unwrap_or(1.0),
             animation: raw.animation.iter().map(frame).collect(),
             objects: each("objectgroup.objects", shapes, |shape| {
-                resolve::collision_shape(shape, vfs, path)
+                templates.collision_shape(shape, vfs, path)
             })?,
             properties: property::convert(raw.properties, path)?,
         })

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use lysa_decode::tiled::{Color, Gid, LayerContent, Map, Property, Shape, TileLayer};
+use lysa_decode::tiled::{Color, Gid, LayerContent, Map, Orientation, Property, Shape, TileLayer};
 use lysa_decode::{AssetPathBuf, ErrorKind, Rect, Result, Vfs};
 use serde_json::{Value, json};
 
@@ -198,4 +198,35 @@ fn withstands_other_encodings_and_damage() {
         assert_sturdy_text(&game(), name, |vfs| Map::load(vfs, TOWN));
     }
     assert_sturdy_text(&game(), "maps/town.tmx", |vfs| Map::load(vfs, "maps/town.tmx"));
+}
+
+#[test]
+fn an_oblique_map_has_its_skew() {
+    let xml = r#"<map orientation="oblique" skewx="-4" skewy="2" tilewidth="8" tileheight="8"/>"#;
+    let map = Map::load(&files([("m.tmx", xml.into())]), "m.tmx").unwrap();
+    assert_eq!((map.orientation, map.skew), (Orientation::Oblique, [-4, 2]));
+}
+
+#[test]
+fn repeating_a_side_file_cannot_fill_memory() {
+    let note = json!({"name": "note", "value": "x".repeat(1 << 20)});
+    let shapes = |count| vec![json!({"template": "big.tj"}); count];
+    let load = |listings, objects| {
+        let map = json!({
+            "type": "map", "tilewidth": 1, "tileheight": 1,
+            "tilesets": vec![json!({"firstgid": 1, "source": "set.tsj"}); listings],
+            "layers": [{"type": "objectgroup", "objects": shapes(objects)}]
+        });
+        let tile = json!({"id": 0, "objectgroup": {"objects": shapes(1)}});
+        let game = files([
+            ("m.tmj", json(map)),
+            ("set.tsj", json(json!({"type": "tileset", "tiles": [tile]}))),
+            ("big.tj", json(json!({"type": "template", "object": {"properties": [note]}}))),
+        ]);
+        Map::load(&game, "m.tmj").map(|map| (map.tilesets.len(), map.objects().count()))
+    };
+    assert_eq!(load(16, 2).unwrap(), (16, 2));
+    assert_fails(load(17, 0), ErrorKind::Limit, "set.tsj is listed more than the limit of 16");
+    // The tilesets' collision shapes count too.
+    assert_fails(load(16, 250), ErrorKind::Limit, "objects[239]: what the objects copy");
 }
