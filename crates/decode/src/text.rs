@@ -18,7 +18,10 @@ pub fn decode(file: &[u8]) -> Result<Cow<'_, str>> {
     if lysa_vfs::text::is_git_lfs_pointer(file) {
         return Err(not_a("the file itself", file));
     }
-    let text = lysa_vfs::text::decode(file).map_err(Error::invalid)?;
+    let text = lysa_vfs::text::decode(file).map_err(|cause| {
+        let message = "this is not valid UTF-8 or UTF-16; save the file as UTF-8";
+        Error::invalid(message).at_line(cause.line).caused_by(cause)
+    })?;
     Ok(match (text.contains('\r'), text.contains('\n')) {
         (false, _) => text,
         (true, true) => text.replace("\r\n", "\n").into(),

@@ -13,7 +13,8 @@ fn text_reads_the_same_however_it_was_saved() {
         assert_eq!(text::decode(saved).unwrap(), "é\nb\n");
     }
     assert_eq!(text::decode(b"").unwrap(), "");
-    assert_fails(text::decode(b"a\n\xE9"), ErrorKind::Invalid, "line 2 is not valid UTF-8");
+    assert_fails(text::decode(b"a\n\xE9"), ErrorKind::Invalid, "line 2: this is not valid UTF-8");
+    assert_eq!(text::decode(b"a\n\xE9").unwrap_err().line(), Some(2));
 }
 
 #[test]
