@@ -4,10 +4,10 @@
 //! A frame is one sample for each channel. Channels are interleaved in WAV's order: left, right,
 //! centre, low frequency, then the surround pairs.
 
-#[cfg(any(feature = "sound", feature = "music"))]
+#[cfg(feature = "sound")]
 mod convert;
 mod music;
-#[cfg(any(feature = "sound", feature = "music"))]
+#[cfg(feature = "sound")]
 mod reader;
 mod sound;
 #[cfg(feature = "music")]
@@ -16,7 +16,7 @@ mod stream;
 use std::ops::RangeInclusive;
 
 pub use music::Music;
-#[cfg(feature = "skap-sources")]
+#[cfg(all(feature = "skap", feature = "sound"))]
 pub(crate) use reader::has_signature;
 pub use sound::{SampleFormat, Sound, SoundOptions};
 #[cfg(feature = "music")]
@@ -48,7 +48,7 @@ impl Layout {
     }
 
     /// This layout, changed where the caller asks.
-    #[cfg(any(feature = "sound", feature = "music"))]
+    #[cfg(feature = "sound")]
     fn or_requested(self, sample_rate: Option<u32>, channels: Option<u16>) -> Result<Self> {
         let sample_rate = sample_rate.unwrap_or(self.sample_rate);
         Self::new(sample_rate, channels.unwrap_or(self.channels), ErrorKind::Options)

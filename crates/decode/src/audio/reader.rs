@@ -17,7 +17,6 @@ use crate::{Bytes, Error, ErrorKind, Result};
 pub(super) struct Reader {
     pub(super) layout: Layout,
     /// The narrowest format that holds the file's samples.
-    #[cfg(feature = "sound")]
     pub(super) format: super::SampleFormat,
     container: Box<dyn FormatReader>,
     decoder: Box<dyn AudioDecoder>,
@@ -53,7 +52,6 @@ impl Reader {
             .map_err(restate)?;
         Ok(Self {
             layout,
-            #[cfg(feature = "sound")]
             format: narrowest_format(codec),
             decoder,
             track_id: track.id,
@@ -174,7 +172,6 @@ impl Reader {
     }
 }
 
-#[cfg(feature = "sound")]
 fn narrowest_format(
     codec: &symphonia::core::codecs::audio::AudioCodecParameters,
 ) -> super::SampleFormat {

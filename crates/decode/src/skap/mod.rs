@@ -67,7 +67,7 @@ impl Assets {
 
     /// A sound at its own rate, in Sparky's sample format: floats from an MP3, else 16-bit integers.
     ///
-    /// It fails on a pack that holds the file as music, which the original files cannot show.
+    /// A file that the pack holds as music is decoded, which needs the `sound` or `music` feature.
     pub fn sound(&self, name: &str) -> Result<Sound> {
         self.load(name, Mode::sound)
     }
@@ -114,4 +114,18 @@ impl fmt::Debug for Assets {
             None => f.write_str("Assets(sources)"),
         }
     }
+}
+
+/// Decodes to the format that raylib, and so Sparky's tool, gives. Only an MP3 has no signature.
+#[cfg(feature = "sound")]
+fn decode_sound(file: Bytes) -> Result<Sound> {
+    use crate::audio::{SampleFormat, SoundOptions, has_signature};
+
+    let format = if has_signature(&file) { SampleFormat::I16 } else { SampleFormat::F32 };
+    Sound::decode(file, &SoundOptions::default().format(format))
+}
+
+#[cfg(not(feature = "sound"))]
+fn decode_sound(_: Bytes) -> Result<Sound> {
+    Err(crate::error::feature_off("music as a sound", "sound"))
 }

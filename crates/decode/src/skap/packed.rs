@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use ::skap::{BuildVersion, Index, Info, Kind, Pack, ReadError, Reader, SoundInfo};
 use lysa_vfs::names::near_match;
 
-use super::{Assets, Mode};
+use super::{Assets, Mode, decode_sound};
 use crate::audio::{Music, SampleFormat, Sound};
 use crate::error::bail;
 use crate::image::Image;
@@ -149,6 +149,9 @@ impl Mode for Packed {
     }
 
     fn sound(&self, name: &AssetPath) -> Result<Sound> {
+        if let Some((_, encoded)) = self.find(Kind::Music, name)? {
+            return decode_sound(encoded);
+        }
         let Some((Info::Sound(info), blob)) = self.find(Kind::Sound, name)? else {
             return Err(self.not_found(Kind::Sound, name));
         };

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Assets, BuildVersion, Mode};
-use crate::audio::{Music, SampleFormat, Sound, SoundOptions, has_signature};
+use super::{Assets, BuildVersion, Mode, decode_sound};
+use crate::audio::{Music, Sound};
 use crate::error::bail;
 use crate::image::Image;
 use crate::{AssetPath, Bytes, Error, ErrorKind, Result, Vfs, load_bytes, load_with};
@@ -44,10 +44,7 @@ impl Mode for Sources {
     }
 
     fn sound(&self, name: &AssetPath) -> Result<Sound> {
-        load_with(&self.vfs, name.as_str(), |file, _| {
-            let options = SoundOptions::default().format(packed_format(&file));
-            Sound::decode(file, &options)
-        })
+        load_with(&self.vfs, name.as_str(), |file, _| decode_sound(file))
     }
 
     fn music(&self, name: &AssetPath) -> Result<Music> {
@@ -76,9 +73,4 @@ impl Mode for Sources {
             Ok(file)
         })
     }
-}
-
-/// What raylib, and so Sparky's tool, decodes each container to. Only an MP3 has no signature.
-fn packed_format(file: &[u8]) -> SampleFormat {
-    if has_signature(file) { SampleFormat::I16 } else { SampleFormat::F32 }
 }

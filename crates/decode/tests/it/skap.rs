@@ -128,3 +128,17 @@ fn models_need_a_converter_and_are_checked_like_spir_v() {
             .is_some()
     );
 }
+
+#[test]
+fn audio_that_was_packed_as_music_loads_as_the_same_sound() {
+    for name in ["sweep.ogg", "sweep.flac"] {
+        let file = crate::support::fixture(name);
+        let options = skap::WriteOptions::new("202405201829".parse().unwrap());
+        let names = [(skap::Kind::Music, name)];
+        let mut writer = skap::Writer::new(Cursor::new(Vec::new()), names, &options).unwrap();
+        writer.write_bytes(name, &file).unwrap();
+        let packed = Assets::from_bytes(writer.finish().unwrap().into_inner()).unwrap();
+        let sources = Assets::from_sources(crate::support::files([(name, file)]));
+        assert_eq!(packed.sound(name).unwrap(), sources.sound(name).unwrap());
+    }
+}
