@@ -1,5 +1,6 @@
 //! glTF and GLB models, with their buffers and images read through the same file system.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::io;
 
 #[doc(no_inline)]
@@ -47,19 +48,28 @@ impl Model {
                 Ok(vfs.read(side_path)?.into())
             };
             let scene = import::import(file, side_file, &import_options).map_err(restate)?;
-            let images = scene.images.iter().map(|image| decode_image(image, vfs, path));
-            Ok(Self { images: images.collect::<Result<_>>()?, scene })
+            Ok(Self { images: decode_images(&scene.images, vfs, path)?, scene })
         })
     }
 }
 
-fn decode_image(image: &import::Image, vfs: &Vfs, model: &AssetPath) -> Result<Image> {
-    let file = image.data.read().map_err(|cause| Error::new(ErrorKind::Read, cause))?;
-    let side_path = image.path.as_deref().and_then(|relative| model.resolve(relative).ok());
-    Image::decode(&file).map_err(|error| match side_path {
-        Some(path) => crate::file::blame(error, vfs, &path),
-        None => error.at_field(format_args!("images[{}]", image.source_index)),
-    })
+/// Images with equal files share their pixels, or a long list of one file could fill memory.
+fn decode_images(images: &[import::Image], vfs: &Vfs, model: &AssetPath) -> Result<Vec<Image>> {
+    let mut decoded = HashMap::new();
+    let decode = |image: &import::Image| {
+        let file = image.data.read().map_err(|cause| Error::new(ErrorKind::Read, cause))?;
+        let slot = match decoded.entry(file.clone()) {
+            Entry::Occupied(earlier) => return Ok(Image::clone(earlier.get())),
+            Entry::Vacant(slot) => slot,
+        };
+        let side_path = image.path.as_deref().and_then(|relative| model.resolve(relative).ok());
+        let pixels = Image::decode(&file).map_err(|error| match side_path {
+            Some(path) => crate::file::blame(error, vfs, &path),
+            None => error.at_field(format_args!("images[{}]", image.source_index)),
+        })?;
+        Ok(slot.insert(pixels).clone())
+    };
+    images.iter().map(decode).collect()
 }
 
 #[cfg(feature = "links")]

@@ -42,24 +42,24 @@
 //! | `manager` | `manager` | One object with a root, a source, caches and sprite lookup |
 //! | `links` | `links` | The files that a file names, with no image or audio decoder linked |
 //! | `skap`, `skap-mmap`, `skap-sources` | `skap` | Decoded assets from a `.skap` pack, or the same from its sources |
-//! | `all` | | Every loader but `fbx` |
+//! | `all` | | Every loader but `fbx`, without `webp`, `basis`, `draco` and `meshopt` |
 //!
 //! The value types of [`image`], [`texture`] and [`audio`] exist without any feature, so that code
 //! can hold them with no decoder linked.
 
 #[cfg(feature = "aseprite")]
 pub mod aseprite;
-#[cfg(any(feature = "atlas", feature = "aseprite", feature = "links"))]
+#[cfg(any(feature = "atlas", feature = "aseprite"))]
 pub mod atlas;
 pub mod audio;
-#[cfg(any(feature = "bundle", feature = "links"))]
+#[cfg(feature = "bundle")]
 pub mod bundle;
-#[cfg(any(feature = "emitter", feature = "links"))]
+#[cfg(feature = "emitter")]
 pub mod emitter;
 pub mod fbx;
-#[cfg(any(feature = "font", feature = "msdf", feature = "links"))]
+#[cfg(any(feature = "font", feature = "msdf"))]
 pub mod font;
-#[cfg(any(feature = "gltf", feature = "links"))]
+#[cfg(feature = "gltf")]
 pub mod gltf;
 pub mod image;
 #[cfg(feature = "json")]
@@ -94,6 +94,29 @@ mod inflate;
 mod link;
 #[cfg(any(feature = "bundle", feature = "tiled"))]
 mod xml;
+
+/// `links` uses these loaders' parsers, but must not publish loaders that have no decoder.
+macro_rules! private_for_links {
+    ($(#[$without_own_feature:meta] $module:ident,)*) => {$(
+        #[cfg(feature = "links")]
+        #[$without_own_feature]
+        #[allow(dead_code, unused_imports, reason = "only its parser is used")]
+        mod $module;
+    )*};
+}
+
+private_for_links! {
+    #[cfg(not(any(feature = "atlas", feature = "aseprite")))]
+    atlas,
+    #[cfg(not(feature = "bundle"))]
+    bundle,
+    #[cfg(not(feature = "emitter"))]
+    emitter,
+    #[cfg(not(any(feature = "font", feature = "msdf")))]
+    font,
+    #[cfg(not(feature = "gltf"))]
+    gltf,
+}
 
 pub use error::{Error, ErrorKind, Result};
 pub use file::{load_bytes, load_with};

@@ -4,6 +4,7 @@
 
 mod animation;
 #[cfg(any(feature = "atlas", feature = "links"))]
+#[cfg_attr(not(feature = "atlas"), allow(dead_code, reason = "only its links are used"))]
 pub(crate) mod sheet;
 mod sprite;
 
@@ -115,7 +116,7 @@ pub struct SliceKey {
 
 impl Atlas {
     /// Reads an atlas's JSON, the images that it names and any `related_multi_packs`.
-    #[cfg(any(feature = "atlas", feature = "links"))]
+    #[cfg(feature = "atlas")]
     pub fn load(
         vfs: &lysa_vfs::Vfs,
         name: &str,

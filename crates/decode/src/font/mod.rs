@@ -7,6 +7,7 @@
 #[cfg(feature = "font")]
 mod kerning;
 #[cfg(any(feature = "msdf", feature = "links"))]
+#[cfg_attr(not(feature = "msdf"), allow(dead_code, reason = "only its links are used"))]
 pub(crate) mod msdf;
 #[cfg(feature = "font")]
 mod outline;
@@ -86,6 +87,7 @@ impl Face {
 
 /// What a glyph is looked up by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum GlyphKey {
     /// Its character.
     Char(char),

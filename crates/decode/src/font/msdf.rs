@@ -1,5 +1,7 @@
 //! The JSON of msdf-atlas-gen, and the BMFont-style JSON of msdf-bmfont.
 
+use std::collections::btree_map::{BTreeMap, Entry};
+
 use lysa_vfs::{AssetPath, Vfs};
 use serde::Deserialize;
 
@@ -13,6 +15,7 @@ use crate::{Error, Result};
 impl Font {
     /// Reads a distance-field font's JSON and its image: the PNG of the same name for
     /// msdf-atlas-gen's layout, or those in `pages` for BMFont's.
+    #[cfg(feature = "msdf")]
     pub fn load_msdf(vfs: &Vfs, name: &str) -> Result<Self> {
         crate::load_with(vfs, name, |file, path| Description::decode(&file)?.into_font(vfs, path))
     }
@@ -55,9 +58,13 @@ impl Description {
 
     fn into_font(mut self, vfs: &Vfs, path: &AssetPath) -> Result<Font> {
         let [width, height] = self.page_size;
+        let mut decoded = BTreeMap::new();
         for link in self.links(path) {
             let name = link.follow()?;
-            let page = Image::load(vfs, name.as_str())?;
+            let page = match decoded.entry(name.clone()) {
+                Entry::Occupied(earlier) => Image::clone(earlier.get()),
+                Entry::Vacant(slot) => slot.insert(Image::load(vfs, name.as_str())?).clone(),
+            };
             if [page.width(), page.height()] != self.page_size {
                 let found = format_args!("{name} has {}x{}", page.width(), page.height());
                 bail!(

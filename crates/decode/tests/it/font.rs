@@ -152,3 +152,13 @@ fn bad_msdf_fonts_are_refused() {
     }
     assert_sturdy_text(&fonts(), "f/ui.v2.json", load);
 }
+
+#[test]
+fn a_page_that_is_named_twice_is_decoded_once() {
+    let font = json!({
+        "pages": ["two.png", "./two.png"], "chars": [], "info": {"size": 4},
+        "common": {"lineHeight": 4, "base": 3, "scaleW": 4, "scaleH": 8}
+    });
+    let font = Font::load_msdf(&with_file(&fonts(), "f/a.json", json(font)), "f/a.json").unwrap();
+    assert_eq!(font.pages[0].pixels().as_ptr(), font.pages[1].pixels().as_ptr());
+}

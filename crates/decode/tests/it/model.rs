@@ -43,6 +43,16 @@ fn gltf_side_files_come_through_the_same_layers() {
 }
 
 #[test]
+fn a_gltf_image_that_is_listed_twice_is_decoded_once() {
+    let mut gltf: serde_json::Value = serde_json::from_slice(&triangle()[0].1).unwrap();
+    gltf["images"] = json!([gltf["images"][0], gltf["images"][0]]);
+    gltf["textures"] = json!([{"source": 0}, {"source": 1}]);
+    gltf["materials"][0]["normalTexture"] = json!({"index": 1});
+    let images = load(&with_file(&files(triangle()), SAIL, json(gltf))).unwrap().images;
+    assert_eq!(images[0].pixels().as_ptr(), images[1].pixels().as_ptr());
+}
+
+#[test]
 fn gltf_errors_name_the_file_at_fault() {
     let game = files(triangle());
     assert_fails(load(&edited(&game, SAIL, "the%20", "a%20")), ErrorKind::NotFound, "a sail.bin");
