@@ -5,4 +5,4 @@
 use lysa_decode::aseprite::Aseprite;
 use lysa_fuzz::ok;
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| drop(ok(Aseprite::decode(data, &Default::default()))));
+lysa_fuzz::target!(|data: &[u8]| drop(ok(Aseprite::decode(data, &Default::default()))));

@@ -7,7 +7,7 @@ use std::hint::black_box;
 use lysa_assets_format::AssetsPack;
 use lysa_fuzz::ok;
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+lysa_fuzz::target!(|data: &[u8]| {
     let Some(pack) = ok(AssetsPack::parse(data)) else { return };
     black_box(pack.images().flat_map(|image| image.levels()).flat_map(|level| level.rows()).last());
     black_box((pack.textures().last(), pack.materials().last()));

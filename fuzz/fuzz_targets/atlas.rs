@@ -9,7 +9,7 @@ use lysa_decode::font::Font;
 use lysa_decode::links::{self, FileKind};
 use lysa_fuzz::{bytes, linked_files, ok};
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+lysa_fuzz::target!(|data: &[u8]| {
     const NAME: &str = "art/main.json";
     for kind in [FileKind::Atlas, FileKind::MsdfFont, FileKind::SpineAtlas] {
         ok(links::list(kind, NAME, &bytes(data)));

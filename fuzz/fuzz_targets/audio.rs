@@ -7,7 +7,7 @@ use std::time::Duration;
 use lysa_decode::audio::{Music, Sound, SoundOptions, StreamOptions};
 use lysa_fuzz::{bytes, ok};
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+lysa_fuzz::target!(|data: &[u8]| {
     ok(Sound::decode(bytes(data), &SoundOptions::default().channels(2)));
     let Some(music) = ok(Music::decode(bytes(data))) else { return };
     let Some(mut stream) = ok(music.stream(&StreamOptions::default().looping(true))) else {

@@ -7,7 +7,7 @@ use lysa_decode::links;
 use lysa_fuzz::{bytes, ok};
 use lysa_vfs::{MemorySource, Vfs};
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+lysa_fuzz::target!(|data: &[u8]| {
     for name in ["b.asset/object.asset", "b.asset/material.asset", "b.zip"] {
         ok(links::scan(name, &bytes(data)));
         let files =

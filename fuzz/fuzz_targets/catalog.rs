@@ -4,7 +4,7 @@
 
 use lysa_lazy_packs::Catalog;
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+lysa_fuzz::target!(|data: &[u8]| {
     let Some(json) = lysa_fuzz::ok(Catalog::parse(data)).map(|catalog| catalog.to_json()) else {
         return;
     };

@@ -7,7 +7,7 @@ use lysa_decode::font::{Font, FontOptions};
 use lysa_fuzz::{bytes, ok};
 use lysa_vfs::MemorySource;
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+lysa_fuzz::target!(|data: &[u8]| {
     let vfs = Vfs::new(MemorySource::from_files([("font", bytes(data))]).unwrap());
     let options = FontOptions::default().size(12.0).characters("AVo é".chars());
     ok(Font::load(&vfs, "font", &options));

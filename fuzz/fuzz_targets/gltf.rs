@@ -6,13 +6,15 @@ use lysa_assets_format::AssetsPack;
 use lysa_convert::{Options, Quality};
 use lysa_fuzz::{bytes, linked_files, ok};
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    ok(lysa_gltf_import::links(bytes(data)));
+lysa_fuzz::target!(|data: &[u8]| {
+    let files = linked_files("model.gltf", data);
+    let is_glb = data.starts_with(b"glTF");
+    let model = if is_glb { bytes(data) } else { files.read("model.gltf").unwrap() };
+    ok(lysa_gltf_import::links(model.clone()));
     let mut options = Options::default();
     (options.quality, options.max_size) = (Quality::Fastest, Some(8));
-    let files = linked_files("model.gltf", data);
     let side_file = |name: &str| Ok(files.read(name)?.into());
-    if let Some((assets, _)) = ok(lysa_convert::convert(bytes(data), side_file, &options)) {
+    if let Some((assets, _)) = ok(lysa_convert::convert(model, side_file, &options)) {
         AssetsPack::parse(&assets).unwrap().index().unwrap();
     }
 });

@@ -4,7 +4,7 @@
 
 use lysa_fuzz::ok;
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+lysa_fuzz::target!(|data: &[u8]| {
     let Some(reader) = ok(lysa_pixels::Reader::new(data)) else { return };
     let pixels = reader.info().width as usize * reader.info().height as usize;
     let mut rgba = Vec::new();

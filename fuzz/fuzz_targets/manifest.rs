@@ -6,7 +6,7 @@ use std::fs;
 
 use lysa_cook::{Check, SETTINGS_FILE_NAME};
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+lysa_fuzz::target!(|data: &[u8]| {
     for file in ["asset-packs.json", SETTINGS_FILE_NAME] {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("a.txt"), "a").unwrap();

@@ -7,7 +7,7 @@ use std::io::Cursor;
 use lysa_fuzz::{ok, read_archive};
 use lysa_rpack::{Index, Layout, Pack};
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+lysa_fuzz::target!(|data: &[u8]| {
     read_archive(data);
     let readers =
         (ok(Pack::parse(data)), ok(Index::parse(data)), ok(Index::read(Cursor::new(data))));

@@ -4,7 +4,7 @@
 
 use lysa_decode::shader::Shader;
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+lysa_fuzz::target!(|data: &[u8]| {
     if let Some(shader) = lysa_fuzz::ok(Shader::decode(data)) {
         assert_eq!((shader.words().len() * 4, shader.version().0), (data.len(), 1));
     }

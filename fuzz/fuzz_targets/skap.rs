@@ -8,7 +8,7 @@ use lysa_decode::skap::Assets;
 use lysa_fuzz::{bytes, ok};
 use skap::{BuildVersion, Index, Info, Pack, Reader};
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+lysa_fuzz::target!(|data: &[u8]| {
     ok(String::from_utf8_lossy(data).parse::<BuildVersion>());
     let in_memory = Pack::parse(data).and_then(|pack| Ok((pack, Index::new(&pack)?)));
     let (pack, index, mut reader) = match (in_memory, Reader::new(Cursor::new(data))) {

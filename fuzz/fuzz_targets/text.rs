@@ -1,4 +1,4 @@
-//! Text encodings, file lists, paths and patterns. A path that is accepted must stay in its folder.
+//! Text encodings, file lists, sizes, paths and patterns. An accepted path must stay in its folder.
 
 #![no_main]
 
@@ -8,10 +8,11 @@ use lysa_cook::Pattern;
 use lysa_fuzz::ok;
 use lysa_vfs::{AssetPath, names, text};
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+lysa_fuzz::target!(|data: &[u8]| {
     ok(lysa_pack::list::parse(data));
     let Some(text) = ok(text::decode(data)) else { return };
     let (first, second) = text.split_once('\n').unwrap_or((&text, ""));
+    ok(first.parse::<lysa_pack::ByteSize>());
     names::near_match(first, second.lines());
     names::collisions(text.lines());
     ok(first.parse::<Pattern>()).map(|pattern| pattern.matches(second));

@@ -5,7 +5,7 @@
 use bcn_encode::Texture;
 use lysa_fuzz::{bytes, ok};
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+lysa_fuzz::target!(|data: &[u8]| {
     ok(lysa_decode::texture::Texture::decode(bytes(data), &Default::default()));
     let Some(texture) = ok(Texture::parse(data)) else { return };
     (0..texture.levels().len()).for_each(|level| drop(ok(texture.decode_level(level))));

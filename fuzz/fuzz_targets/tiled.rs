@@ -6,7 +6,7 @@ use lysa_decode::links::{self, FileKind};
 use lysa_decode::tiled::{Map, Tileset};
 use lysa_fuzz::{bytes, linked_files, ok};
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+lysa_fuzz::target!(|data: &[u8]| {
     const NAME: &str = "levels/one/main.tmj";
     for kind in [FileKind::TiledMap, FileKind::TiledTileset, FileKind::TiledTemplate] {
         ok(links::list(kind, NAME, &bytes(data)));

@@ -5,4 +5,4 @@
 use lysa_decode::tracker::Module;
 use lysa_fuzz::{bytes, ok};
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| drop(ok(Module::decode(bytes(data)))));
+lysa_fuzz::target!(|data: &[u8]| drop(ok(Module::decode(bytes(data)))));

@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| lysa_fuzz::read_archive(data));
+lysa_fuzz::target!(|data: &[u8]| lysa_fuzz::read_archive(data));

@@ -6,6 +6,17 @@ use std::sync::LazyLock;
 
 use lysa_vfs::{AssetPath, Bytes, Kind, Source, Stat, Stream, Vfs};
 
+/// Defines a target for which only a panic that escapes is a finding.
+///
+/// libFuzzer's hook aborts at any panic, even one in another crate's parser that `lysa-decode`
+/// turns into an error. Without the hook, it aborts once a panic has unwound as far as itself.
+#[macro_export]
+macro_rules! target {
+    (|$data:ident: &[u8]| $body:expr) => {
+        libfuzzer_sys::fuzz_target!(init: drop(std::panic::take_hook()), |$data: &[u8]| $body);
+    };
+}
+
 /// Drops an error after formatting it, since that must not panic either.
 pub fn ok<T>(result: Result<T, impl Display>) -> Option<T> {
     result.map_err(|error| error.to_string()).ok()
