@@ -35,39 +35,28 @@ const UNDERSTOOD: [&str; 12] = [
 ];
 
 /// Extensions without which the geometry is still right, so that a file may require them.
-const IGNORABLE: [&str; 31] = [
-    "ADOBE_materials_clearcoat_specular",
-    "ADOBE_materials_clearcoat_tint",
-    "ADOBE_materials_thin_transparency",
-    "EXT_lights_area",
-    "EXT_lights_ies",
-    "EXT_lights_image_based",
-    "EXT_materials_bump",
-    "EXT_materials_specular_edge_color",
+const IGNORABLE: [&str; 4] = [
     "KHR_animation_pointer",
-    "KHR_materials_anisotropy",
-    "KHR_materials_clearcoat",
-    "KHR_materials_coat",
-    "KHR_materials_diffuse_roughness",
-    "KHR_materials_diffuse_transmission",
-    "KHR_materials_dispersion",
-    "KHR_materials_fuzz",
-    "KHR_materials_ior",
-    "KHR_materials_iridescence",
-    "KHR_materials_sheen",
-    "KHR_materials_specular",
-    "KHR_materials_subsurface",
-    "KHR_materials_translucency",
-    "KHR_materials_transmission",
-    "KHR_materials_variants",
-    "KHR_materials_volume",
-    "KHR_materials_volume_scatter",
     "KHR_node_hoverability",
     "KHR_node_selectability",
     "KHR_node_visibility",
-    "KHR_xmp",
-    "KHR_xmp_json_ld",
 ];
+
+/// Whole families of those, since new members keep coming. Any other vendor's name promises nothing.
+const IGNORABLE_FAMILIES: [&str; 6] = [
+    "KHR_materials_",
+    "EXT_materials_",
+    "ADOBE_materials_",
+    "KHR_lights_",
+    "EXT_lights_",
+    "KHR_xmp",
+];
+
+fn is_ignorable(name: &str) -> bool {
+    let moves_vertices = name.contains("displacement");
+    let in_family = IGNORABLE_FAMILIES.iter().any(|family| name.starts_with(family));
+    IGNORABLE.contains(&name) || (in_family && !moves_vertices)
+}
 
 pub(crate) fn is_understood(name: &str) -> bool {
     UNDERSTOOD.contains(&name)
@@ -77,7 +66,7 @@ pub(super) fn check_required(json: &Value) -> Result<()> {
     let required = json["extensionsRequired"].as_array().into_iter().flatten();
     let unknown: Vec<&str> = required
         .filter_map(Value::as_str)
-        .filter(|name| !is_understood(name) && !IGNORABLE.contains(name))
+        .filter(|name| !is_understood(name) && !is_ignorable(name))
         .collect();
     if unknown.is_empty() {
         return Ok(());

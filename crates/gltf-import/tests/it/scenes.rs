@@ -128,8 +128,13 @@ fn custom_attributes_of_vertices_and_instances_are_named() {
 }
 
 #[test]
-fn a_required_coat_is_only_shading() {
-    let file = r#"{"asset": {"version": "2.0"}, "extensionsRequired": ["KHR_materials_coat"]}"#;
-    let scene = crate::read_bytes(file.into()).unwrap();
-    assert_eq!(omitted(&scene, OmissionKind::Extension), ["KHR_materials_coat"]);
+fn a_required_extension_passes_only_if_its_family_leaves_geometry_alone() {
+    let requiring = |name| crate::read_bytes(Gltf::quad().set("extensionsRequired.0", name).glb());
+    for name in ["KHR_materials_coat", "KHR_materials_future", "EXT_lights_ies", "KHR_xmp_json_ld"]
+    {
+        assert_eq!(omitted(&requiring(name).unwrap(), OmissionKind::Extension), [name]);
+    }
+    for name in ["ACME_materials_warp", "KHR_materials_displacement", "KHR_mesh_future"] {
+        assert_refused(requiring(name), &["extensionsRequired", name]);
+    }
 }
