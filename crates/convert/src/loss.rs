@@ -52,6 +52,7 @@ loss_kinds! {
     Occlusion, "occlusion", "occlusion maps are dropped";
     UvSets, "uv-sets", "a surface keeps one UV set";
     PointsAndLines, "points-lines", "points and lines are dropped";
+    EmptyPrimitives, "empty-primitives", "primitives without positions or a whole triangle are dropped";
     Cameras, "cameras", "cameras are dropped";
     Lights, "lights", "lights are dropped";
     Extras, "extras", "extras (custom properties) are dropped";
@@ -93,9 +94,14 @@ impl Losses {
             OmissionKind::Extras => self.add(LossKind::Extras, item),
             OmissionKind::OutsideScene => self.add(LossKind::Scenes, item),
             OmissionKind::PointsAndLines => self.add(LossKind::PointsAndLines, item),
+            OmissionKind::EmptyPrimitive => self.add(LossKind::EmptyPrimitives, item),
+            OmissionKind::ColorSet => self.add(LossKind::VertexColors, item),
             OmissionKind::Text => self.add(LossKind::Names, item),
             OmissionKind::Channel => {
-                self.add(LossKind::Animation, format!("{item} (channels that move no node)"));
+                self.add(
+                    LossKind::Animation,
+                    format!("{item} (channels that name no node, or are repeated)"),
+                );
             }
             OmissionKind::Texture => {
                 self.add(LossKind::Materials, format!("{item} (a texture has no image)"));

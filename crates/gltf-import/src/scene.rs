@@ -84,7 +84,7 @@ pub struct Primitive {
     pub tangents: Vec<[f32; 4]>,
     /// The UV sets, by number.
     pub uv_sets: Vec<Vec<[f32; 2]>>,
-    /// The first set of linear RGBA colours.
+    /// The linear RGBA colours of `COLOR_0`.
     pub colors: Vec<[f32; 4]>,
     /// The joints that move each vertex, in sets of four.
     pub influences: Vec<Influences>,
@@ -207,12 +207,16 @@ pub enum OmissionKind {
     Camera,
     /// A node's light.
     Light,
-    /// An application's own data: `extras`, or an attribute whose name starts with `_`.
+    /// An application's own data: `extras`, or an attribute that glTF does not define.
     Extras,
     /// Another scene, or a node, mesh or clip that this scene does not use.
     OutsideScene,
-    /// A mesh's points or lines, or a primitive without a whole triangle.
+    /// A mesh's points or lines.
     PointsAndLines,
+    /// A mesh's primitive that has no positions, or no whole triangle.
+    EmptyPrimitive,
+    /// A mesh's sets of colours other than `COLOR_0`.
+    ColorSet,
     /// An extension that was ignored.
     Extension,
     /// A channel that changes something other than a node, or repeats another.

@@ -177,6 +177,22 @@ fn the_uv_set_of_the_most_important_texture_is_kept() {
 }
 
 #[test]
+fn every_attribute_that_is_dropped_is_named_once() {
+    let cases = [
+        (&["COLOR_1"][..], LossKind::VertexColors, "meshes[0]"),
+        (&["COLOR_0", "COLOR_1"], LossKind::VertexColors, "meshes[0]"),
+        (&["COLOR"], LossKind::Extras, "meshes[0] (attribute COLOR)"),
+        (&["BINORMAL_0"], LossKind::Extras, "meshes[0] (attribute BINORMAL_0)"),
+        (&["TEXCOORD_32"], LossKind::Extras, "meshes[0] (attribute TEXCOORD_32)"),
+    ];
+    for (names, kind, item) in cases {
+        let output =
+            convert(&names.iter().fold(Gltf::quad(), |gltf, name| gltf.attribute(name, &QUAD)));
+        assert_eq!((output.lost(kind), output.report.losses.len()), (vec![item], 1));
+    }
+}
+
+#[test]
 fn each_node_gets_its_own_morph_weights_baked() {
     let gltf = Gltf::quad()
         .attribute("NORMAL", &[[0.0_f32, 0.0, 1.0]; 4])

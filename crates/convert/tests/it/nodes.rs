@@ -105,6 +105,7 @@ fn everything_that_the_format_cannot_hold_is_named() {
         .set(&format!("{PRIMITIVE}.targets.0.POSITION"), 0)
         .set("meshes.0.name", "Hull")
         .set("meshes.0.primitives.1", json!({ "attributes": { "POSITION": 0 }, "mode": 0 }))
+        .set("meshes.0.primitives.2", json!({ "attributes": { "NORMAL": 0 } }))
         .texture(&flat_png(6, [9; 4]))
         .set("images.0.name", "Grime")
         .material(json!({ "name": "Paint", "occlusionTexture": { "index": 0 }, "normalTexture": { "index": 0 } }))
@@ -121,6 +122,7 @@ fn everything_that_the_format_cannot_hold_is_named() {
         "occlusion: Paint",
         "uv-sets: Hull",
         "points-lines: Hull",
+        "empty-primitives: Hull",
         "cameras: Eye",
         "lights: Sun",
         "extras: Eye",

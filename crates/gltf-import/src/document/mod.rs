@@ -10,6 +10,7 @@ mod text;
 use gltf::json::Root;
 use serde_json::Value;
 
+pub(crate) use attributes::MAX_UV_SETS;
 pub(crate) use container::{LFS_POINTER, is_lfs_pointer};
 
 use crate::error::{Result, invalid};
@@ -44,7 +45,7 @@ impl Document {
         check_version(&json["asset"])?;
         extensions::check_required(&json)?;
         repair::apply(&mut json, omissions);
-        attributes::note_custom(&json, omissions);
+        attributes::note_unread(&json, omissions);
         references::check(&mut json)?;
         repair::disarm_channels_without_a_node(&mut json);
         let root = serde_path_to_error::deserialize(json)

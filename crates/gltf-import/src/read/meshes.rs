@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use gltf::json::Root;
 #[cfg(feature = "threads")]
 use rayon::prelude::*;
 
@@ -57,13 +58,21 @@ pub(super) fn read(
         }
     }
 
-    for Mesh { name, source_index, primitives, .. } in &meshes {
-        if primitives.len() < root.meshes[*source_index].primitives.len() {
-            let item = label(Some(name), "meshes", *source_index);
-            omissions.push(Omission::new(OmissionKind::PointsAndLines, item));
-        }
-    }
+    meshes.iter().for_each(|mesh| note_omissions(root, mesh, omissions));
     Ok(meshes)
+}
+
+fn note_omissions(root: &Root, mesh: &Mesh, omissions: &mut Vec<Omission>) {
+    let all = &root.meshes[mesh.source_index].primitives;
+    let surfaces = || all.iter().filter(|json| !primitive::is_points_or_lines(json));
+    let checks = [
+        (OmissionKind::PointsAndLines, surfaces().count() < all.len()),
+        (OmissionKind::EmptyPrimitive, mesh.primitives.len() < surfaces().count()),
+        (OmissionKind::ColorSet, surfaces().any(primitive::has_later_color_set)),
+    ];
+    for (kind, _) in checks.into_iter().filter(|&(_, applies)| applies) {
+        omissions.push(Omission::new(kind, label(Some(&mesh.name), "meshes", mesh.source_index)));
+    }
 }
 
 /// The pairs of mesh and morph target that have a default weight somewhere.

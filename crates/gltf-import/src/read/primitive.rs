@@ -8,6 +8,7 @@ use gltf::json::validation::Checked;
 use gltf::json::{Index, Root};
 
 use crate::data::{Accessor, Rows, Views, draco};
+use crate::document::MAX_UV_SETS;
 use crate::error::{Result, invalid};
 use crate::{Influences, MorphTarget, Primitive};
 
@@ -16,14 +17,20 @@ pub(super) fn triangle_primitives(
     root: &Root,
     mesh: usize,
 ) -> impl Iterator<Item = (String, &mesh::Primitive)> {
+    let all = root.meshes[mesh].primitives.iter().enumerate();
+    all.filter(|(_, json)| !is_points_or_lines(json))
+        .filter(|(_, json)| json.attributes.contains_key(&Checked::Valid(Semantic::Positions)))
+        .map(move |(index, json)| (format!("meshes[{mesh}].primitives[{index}]"), json))
+}
+
+pub(super) fn is_points_or_lines(json: &mesh::Primitive) -> bool {
     use Mode::{LineLoop, LineStrip, Lines, Points};
 
-    let all = root.meshes[mesh].primitives.iter().enumerate();
-    all.filter(|(_, json)| {
-        !matches!(json.mode, Checked::Valid(Points | Lines | LineLoop | LineStrip))
-    })
-    .filter(|(_, json)| json.attributes.contains_key(&Checked::Valid(Semantic::Positions)))
-    .map(move |(index, json)| (format!("meshes[{mesh}].primitives[{index}]"), json))
+    matches!(json.mode, Checked::Valid(Points | Lines | LineLoop | LineStrip))
+}
+
+pub(super) fn has_later_color_set(json: &mesh::Primitive) -> bool {
+    json.attributes.keys().any(|key| matches!(key, Checked::Valid(Semantic::Colors(1..))))
 }
 
 /// About how many indices a primitive has, as far as a buffer view bears out its count.
@@ -162,9 +169,8 @@ impl<'a> Vertices<'a> {
 
     fn uv_sets(&mut self) -> Result<Vec<Vec<[f32; 2]>>> {
         // Sets should be numbered from 0 without a gap, but stripping one leaves the rest as they are.
-        const MOST_SETS: u32 = 32;
         let numbers = self.json.attributes.keys().filter_map(|key| match key {
-            Checked::Valid(Semantic::TexCoords(set)) if *set < MOST_SETS => Some(set + 1),
+            Checked::Valid(Semantic::TexCoords(set)) if *set < MAX_UV_SETS => Some(set + 1),
             _ => None,
         });
         (0..numbers.max().unwrap_or(0))

@@ -85,15 +85,18 @@ fn a_primitive_takes_only_its_own_vertices_of_a_shared_buffer() {
 
 #[test]
 fn a_primitive_without_triangles_is_skipped_and_named() {
+    use OmissionKind::{EmptyPrimitive, PointsAndLines};
+
     let edits = [
-        (format!("{PRIMITIVE}.mode"), json!(1)),
-        (format!("{PRIMITIVE}.attributes"), json!({ "TEXCOORD_0": 1 })),
-        ("accessors.2.count".to_owned(), json!(0)),
+        (format!("{PRIMITIVE}.mode"), json!(1), PointsAndLines),
+        (format!("{PRIMITIVE}.attributes"), json!({ "TEXCOORD_0": 1 }), EmptyPrimitive),
+        ("accessors.2.count".to_owned(), json!(0), EmptyPrimitive),
+        ("accessors.2.count".to_owned(), json!(2), EmptyPrimitive),
     ];
-    for (path, value) in edits {
+    for (path, value, kind) in edits {
         let scene = read(&Gltf::quad().set("meshes.0.name", "Wire").set(&path, value));
         assert!(scene.meshes[0].primitives.is_empty());
-        assert_eq!(omitted(&scene, OmissionKind::PointsAndLines), ["Wire"]);
+        assert_eq!((omitted(&scene, kind), scene.omissions.len()), (vec!["Wire"], 1));
     }
 }
 
