@@ -1,7 +1,7 @@
 //! The records as they lie in the file: little-endian, at any alignment, and unchecked.
 //!
 //! They mirror the engine's C++ structs, so padding is spelled out. It is written as zero and
-//! ignored on reading.
+//! ignored on reading. They implement the traits of zerocopy 0.8, whose number types they use.
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 

@@ -5,6 +5,8 @@ use std::io;
 
 use lysa_assets_format::write::WriteError;
 
+use crate::ImportError;
+
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a conversion failed. The caller knows the names of the input and output, and should add them.
@@ -13,10 +15,10 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     /// An option is out of range.
     #[error("{0}")]
-    Options(&'static str),
+    Options(String),
     /// The model or one of its side files could not be read.
     #[error(transparent)]
-    Import(#[from] lysa_gltf_import::Error),
+    Import(#[from] ImportError),
     /// The model would grow past a limit, or cannot be stored.
     #[error("{json_path}: {cause}")]
     #[non_exhaustive]

@@ -38,7 +38,7 @@ use std::io;
 
 pub use bcn_encode::{Format, Quality};
 pub use lysa_assets_format::ImageFormat;
-pub use lysa_gltf_import::{Blob, DiskFiles};
+pub use lysa_gltf_import::{Blob, DiskFiles, Error as ImportError, MissingFile};
 
 pub use conversion::Conversion;
 pub use error::{Error, ImageFault};

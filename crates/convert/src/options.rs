@@ -39,11 +39,13 @@ impl Options {
     pub(crate) fn check(&self) -> Result<(), Error> {
         use Format::{Bc1, Bc2, Bc3, Bc7};
 
-        if !matches!(self.color_format, Bc1 | Bc2 | Bc3 | Bc7) {
-            return Err(Error::Options("the colour format must be BC1, BC2, BC3 or BC7"));
+        let format = self.color_format;
+        if !matches!(format, Bc1 | Bc2 | Bc3 | Bc7) {
+            let cause = format!("the colour format must be BC1, BC2, BC3 or BC7, not {format:?}");
+            return Err(Error::Options(cause));
         }
-        if self.max_size.is_some_and(|side| side < 4) {
-            return Err(Error::Options("the maximum size must be at least 4"));
+        if let Some(side @ ..4) = self.max_size {
+            return Err(Error::Options(format!("the maximum size must be at least 4, not {side}")));
         }
         Ok(())
     }

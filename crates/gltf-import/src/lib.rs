@@ -48,6 +48,8 @@ mod uri;
 use std::io;
 
 pub use blob::Blob;
+#[doc(no_inline)]
+pub use bytes::Bytes;
 pub use disk::DiskFiles;
 pub use error::{Error, MissingFile};
 pub use links::{Link, LinkKind, links};

@@ -113,8 +113,8 @@ pub struct Texture {
     pub transform: UvTransform,
 }
 
-/// How an image is sampled.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// How an image is sampled. The default is that of a texture which names no sampler.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Sampler {
     /// The filter when it is enlarged.
@@ -127,6 +127,18 @@ pub struct Sampler {
     pub wrap_u: Wrap,
     /// What lies beyond its top and bottom.
     pub wrap_v: Wrap,
+}
+
+impl Default for Sampler {
+    fn default() -> Self {
+        Self {
+            mag_filter: Filter::Linear,
+            min_filter: Filter::Linear,
+            mip_filter: Some(Filter::Linear),
+            wrap_u: Wrap::Repeat,
+            wrap_v: Wrap::Repeat,
+        }
+    }
 }
 
 /// How texels are mixed.

@@ -107,6 +107,14 @@ fn slots_share_images_and_textures_within_a_colour_space() {
 }
 
 #[test]
+fn an_option_out_of_range_is_named_with_its_value() {
+    let (mut format, mut size) = (Options::default(), Options::default());
+    (format.color_format, size.max_size) = (Format::Bc5, Some(3));
+    assert_refused(convert_bytes(Gltf::quad().glb(), &format), &["colour format", "not Bc5"]);
+    assert_refused(convert_bytes(Gltf::quad().glb(), &size), &["maximum size", "not 3"]);
+}
+
+#[test]
 fn samplers_are_kept() {
     let sampler = json!({ "magFilter": 9728, "minFilter": 9985, "wrapS": 33071, "wrapT": 33648 });
     let gltf = textured(json!({ "normalTexture": { "index": 0 } })).set("textures.0.sampler", 0);

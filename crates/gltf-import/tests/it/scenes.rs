@@ -1,6 +1,6 @@
 use std::f32::consts::FRAC_PI_2;
 
-use lysa_gltf_import::{OmissionKind, Options, Property, Scene, import};
+use lysa_gltf_import::{OmissionKind, Options, Property, Sampler, Scene, import};
 use lysa_gltf_test_kit::{Gltf, assert_near, assert_refused, flat_png, json};
 
 use crate::{omitted, read};
@@ -90,6 +90,13 @@ fn a_texture_transform_turns_the_way_its_specification_says_on_every_slot() {
         assert_near(v, [0.5, 0.0]);
         assert_eq!((origin, texture.uv_set), ([0.0, 1.0], 1));
     }
+}
+
+#[test]
+fn a_texture_without_a_sampler_gets_the_default_one() {
+    let gltf = Gltf::quad().texture(b"png").material(json!({ "normalTexture": { "index": 0 } }));
+    let sampler = read(&gltf).materials[0].normal_texture.unwrap().sampler;
+    assert!(sampler == Sampler::default() && sampler.mip_filter.is_some());
 }
 
 #[test]
