@@ -65,6 +65,16 @@ fn options_reach_the_output_and_their_effects_are_noted() {
 }
 
 #[test]
+fn the_format_is_bc7_unless_another_is_named() {
+    let opaque = textured("a.png").set("materials.0.alphaMode", "OPAQUE");
+    let folder = Folder::with(&[("a.glb", &opaque.glb()), ("a.png", &translucent_png())]);
+    for (flag, format) in [("", "BC7"), ("-f bc1", "BC1"), ("-f bc2", "BC2"), ("-f bc3", "BC3")] {
+        folder.run(&format!("{flag} a.glb a.assets --report a.json")).expect(0, &[]);
+        assert_eq!(folder.json("a.json")["images"][0]["format"], format!("{format} sRGB"));
+    }
+}
+
+#[test]
 fn the_depfile_lists_what_was_read_as_plain_names() {
     let name = "a b#$(c).png";
     let folder = Folder::with(&[

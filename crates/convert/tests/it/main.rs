@@ -5,12 +5,13 @@ mod courtyard;
 mod geometry;
 mod materials;
 mod nodes;
+mod texels;
 
 use std::io::ErrorKind;
 
 use glam::Mat4;
 use lysa_assets_format::raw::Vector;
-use lysa_assets_format::{AssetsPack, Material, Surface};
+use lysa_assets_format::{AssetsPack, Image, Material, Surface};
 use lysa_convert::{Error, LossKind, Options, Report};
 use lysa_gltf_test_kit::Gltf;
 
@@ -56,6 +57,11 @@ impl Output {
 
     fn material(&self) -> Material<'_> {
         self.material_of(&self.surface())
+    }
+
+    fn image_of(&self, texture: Option<usize>) -> Image<'_> {
+        let texture = self.pack().textures().nth(texture.unwrap()).unwrap();
+        self.pack().images().nth(texture.image.unwrap()).unwrap()
     }
 
     fn node_names(&self) -> Vec<&str> {

@@ -2,15 +2,10 @@ use lysa_assets_format::{AddressMode, CullMode, Filter, ImageFormat, RowPitch, T
 use lysa_convert::{Backend, Format, LossKind, Options};
 use lysa_gltf_test_kit::{Gltf, Value, assert_near, assert_refused, flat_png, json};
 
-use crate::{Output, convert, convert_bytes, try_convert};
+use crate::{convert, convert_bytes, try_convert};
 
 fn textured(material: Value) -> Gltf {
     Gltf::quad().texture(&flat_png(8, [200, 100, 50, 255])).material(material)
-}
-
-fn image_of(output: &Output, texture: Option<usize>) -> lysa_assets_format::Image<'_> {
-    let texture = output.pack().textures().nth(texture.unwrap()).unwrap();
-    output.pack().images().nth(texture.image.unwrap()).unwrap()
 }
 
 #[test]
@@ -68,7 +63,7 @@ fn unlit_becomes_emission_on_a_surface_that_reflects_nothing() {
     let material = output.material();
     assert_eq!((material.albedo, material.metallic), ([0.0, 0.0, 0.0, 1.0], 1.0));
     assert_eq!((material.emissive, material.albedo_slot.texture), ([0.5, 0.25, 1.0], None));
-    assert_eq!(image_of(&output, material.emissive_slot.texture).format(), ImageFormat::BC7_SRGB);
+    assert_eq!(output.image_of(material.emissive_slot.texture).format(), ImageFormat::BC7_SRGB);
     assert_eq!(output.lost(LossKind::Materials), ["materials[0] (unlit)"]);
 }
 
@@ -100,9 +95,9 @@ fn slots_share_images_and_textures_within_a_colour_space() {
     let material = output.material();
     assert_eq!(material.albedo_slot.texture, material.emissive_slot.texture);
     assert_eq!(material.metallic_slot, material.roughness_slot);
-    let albedo = image_of(&output, material.albedo_slot.texture);
+    let albedo = output.image_of(material.albedo_slot.texture);
     assert_eq!((albedo.format(), albedo.row_pitch()), (ImageFormat::BC1_SRGB, RowPitch::D3d12));
-    assert_eq!(image_of(&output, material.metallic_slot.texture).format(), ImageFormat::BC7);
+    assert_eq!(output.image_of(material.metallic_slot.texture).format(), ImageFormat::BC7);
     assert_eq!((output.pack().images().len(), output.pack().textures().len()), (2, 2));
 }
 

@@ -59,6 +59,17 @@ fn gpu_instances_become_children_that_share_the_mesh() {
 }
 
 #[test]
+fn a_file_without_nodes_becomes_a_mesh_library() {
+    let gltf = Gltf::quad().set("nodes", json!([])).set("meshes.0.name", "Plank");
+    let twin = gltf.json["meshes"][0].clone();
+    let output = convert(&gltf.set("meshes.1", twin).set("meshes.1.name", "Beam"));
+    let meshes: Vec<_> =
+        output.pack().meshes().map(|mesh| (mesh.name(), mesh.vertex_count())).collect();
+    assert_eq!(meshes, [("Plank", 4), ("Beam", 4)]);
+    assert_eq!((output.pack().nodes().len(), output.report.losses.len()), (0, 0));
+}
+
+#[test]
 fn a_chain_of_100_000_nodes_needs_no_stack() {
     const DEPTH: usize = 100_000;
     let gltf = Gltf::quad().channel((DEPTH, "scale"), "STEP", &[0.0], &[[2.0_f32; 3]]);
