@@ -46,6 +46,13 @@ fn view(file: &Path, output: &Path, arguments: &Arguments) -> Result<()> {
     let pack = AssetsPack::parse(&bytes).with_context(name)?;
     let world = pose(pack.index().with_context(name)?.graph(), arguments).with_context(name)?;
     let mut png = Replacement::create(output)?;
+    if pack.nodes().all(|node| node.mesh().is_none()) {
+        let _ = writeln!(
+            io::stderr(),
+            "warning: {}: no node shows a mesh, so the picture is empty",
+            name()
+        );
+    }
 
     let gpu = Uploader::headless()
         .context("cannot open a GPU; without one, install a driver such as mesa-vulkan-drivers")?;

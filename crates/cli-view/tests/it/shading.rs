@@ -144,12 +144,14 @@ fn a_clip_is_shown_at_its_time_from_inside_a_pack() {
 }
 
 #[test]
-fn an_empty_scene_is_only_sky() {
+fn an_empty_scene_is_only_sky_and_says_so() {
     if !*HAS_GPU {
         return;
     }
     let writer = write::Writer::new(Cursor::new(Vec::new()), &write::Scene::default()).unwrap();
-    let picture =
-        Folder::with(writer.finish().unwrap().get_ref()).render("scene.assets --size 3x2");
+    let folder = Folder::with(writer.finish().unwrap().get_ref());
+    let stderr = folder.run("scene.assets --size 3x2 -o out.png").stderr;
+    assert!(String::from_utf8_lossy(&stderr).contains("scene.assets: no node shows a mesh"));
+    let picture = folder.render("scene.assets --size 3x2");
     assert_eq!(picture, RgbImage::from_pixel(3, 2, *picture.get_pixel(0, 0)));
 }
