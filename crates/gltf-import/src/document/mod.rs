@@ -62,7 +62,7 @@ fn check_version(asset: &Value) -> Result<()> {
         return Err(invalid("asset.version", format!("glTF {version} is not supported, only 2.x")));
     }
     match asset["minVersion"].as_str() {
-        None | Some("2.0") => Ok(()),
+        None | Some("2" | "2.0" | "2.0.0") => Ok(()),
         Some(least) => {
             Err(invalid("asset.minVersion", format!("it needs glTF {least}, and we read 2.0")))
         }

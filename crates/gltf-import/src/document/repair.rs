@@ -17,9 +17,13 @@ const REQUIRED_LISTS: [(&str, &str); 5] = [
 ];
 
 /// Members that are never read, so that a fault in them need not matter.
-const UNREAD: [(&str, &str); 5] = [
+const UNREAD: [(&str, &str); 9] = [
     ("", "cameras"),
     ("", "extensions"),
+    ("asset", "copyright"),
+    ("asset", "generator"),
+    ("images.*", "mimeType"),
+    ("skins.*", "skeleton"),
     ("accessors.*", "min"),
     ("accessors.*", "max"),
     ("bufferViews.*", "target"),
@@ -36,6 +40,8 @@ pub(super) fn apply(json: &mut Value, omissions: &mut Vec<Omission>) {
     each_object(json, "meshes.*.primitives.*", |primitive| {
         primitive.entry("attributes").or_insert(json!({}));
     });
+    // Some writers spell an unset filter as -1.
+    each_object(json, "samplers.*", |sampler| sampler.retain(|_, code| *code != -1));
     if json["scenes"].as_array().is_none_or(Vec::is_empty) {
         each_object(json, "", |root| _ = root.remove("scene"));
     }

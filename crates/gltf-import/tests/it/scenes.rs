@@ -100,6 +100,21 @@ fn a_texture_without_a_sampler_gets_the_default_one() {
 }
 
 #[test]
+fn a_fault_that_cannot_change_the_scene_is_overlooked() {
+    let gltf = Gltf::quad()
+        .texture(b"png")
+        .material(json!({ "normalTexture": { "index": 0 } }))
+        .set("textures.0.sampler", 0)
+        .set("samplers.0", json!({ "magFilter": -1, "minFilter": -1, "wrapS": 0 }))
+        .set("images.0.mimeType", 0)
+        .set("skins.0", json!({ "joints": [0], "skeleton": -1 }))
+        .set("asset", json!({ "version": "2.0", "minVersion": "2", "copyright": 2026 }));
+    let scene = read(&gltf);
+    assert_eq!(scene.materials[0].normal_texture.unwrap().sampler, Sampler::default());
+    assert_eq!((scene.meshes[0].primitives.len(), scene.omissions.len()), (1, 0));
+}
+
+#[test]
 fn a_texture_gives_its_fallback_or_its_extension_image_as_asked() {
     let gltf = Gltf::quad()
         .texture(b"png")
