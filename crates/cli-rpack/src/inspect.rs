@@ -52,7 +52,7 @@ pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
             None => Archive::from_bytes(&name, stream.into_bytes().context(name.clone())?)?,
         };
         pack::print(&archive, arguments.json, stdout)
-    } else if head.starts_with(&::skap::raw::MAGIC) {
+    } else if head.starts_with(&::skap::MAGIC) {
         skap::print(stream, arguments.json, stdout).context(name)
     } else {
         bail!("{name}: {}", explain_unknown(&head))

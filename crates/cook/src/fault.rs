@@ -25,6 +25,7 @@ pub struct Fault {
 /// Whether a [`Fault`] stops a build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Severity {
     /// It does not, unless the build is strict.
     Warning,

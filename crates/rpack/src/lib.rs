@@ -32,7 +32,8 @@ mod extents;
 #[cfg(feature = "alloc")]
 mod index;
 mod pack;
-mod raw;
+#[doc(hidden)]
+pub mod raw;
 mod scan;
 #[cfg(feature = "std")]
 mod seekable;

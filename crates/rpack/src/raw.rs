@@ -1,4 +1,6 @@
 //! The structs as they lie in the file: little-endian, unpadded and of alignment 1.
+//!
+//! They are public only for this repository's contract generator, and may change in any release.
 
 use core::ffi::CStr;
 use core::mem::offset_of;
@@ -12,13 +14,13 @@ pub const MAGIC: [u8; 6] = *b"LYPACK";
 /// The longest path that a pack can hold, in bytes of UTF-8.
 pub const MAX_PATH_LEN: usize = 255;
 
-pub(crate) const VERSION: u32 = 1;
-pub(crate) const SEAL_MAGIC: [u8; 8] = *b"LYPKSUMS";
-pub(crate) const SEAL_VERSION: u32 = 1;
+pub const VERSION: u32 = 1;
+pub const SEAL_MAGIC: [u8; 8] = *b"LYPKSUMS";
+pub const SEAL_VERSION: u32 = 1;
 
 #[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
 #[repr(C)]
-pub(crate) struct Header {
+pub struct Header {
     pub magic: [u8; 6],
     pub version: U32,
     pub count: U32,
@@ -27,7 +29,7 @@ pub(crate) struct Header {
 /// One line of the directory, which follows the header.
 #[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
 #[repr(C)]
-pub(crate) struct Record {
+pub struct Record {
     /// Ends at the first NUL.
     pub path: [u8; MAX_PATH_LEN + 1],
     pub offset: U64,
@@ -44,7 +46,7 @@ impl Record {
 /// The record of later Lysa releases, which we only recognise.
 #[derive(Clone, Copy, FromBytes, Immutable, KnownLayout, Unaligned)]
 #[repr(C)]
-pub(crate) struct LaterRecord {
+pub struct LaterRecord {
     pub record: Record,
     pub stored_size: U64,
     /// 0 for none, 1 for Zstandard.
@@ -56,7 +58,7 @@ pub(crate) struct LaterRecord {
 /// Every version of the block starts with these fields; what follows them depends on `version`.
 #[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
 #[repr(C)]
-pub(crate) struct Seal {
+pub struct Seal {
     pub magic: [u8; 8],
     pub version: U32,
     pub file_len: U64,
@@ -77,7 +79,7 @@ impl Seal {
 /// One of these for each record follows a [`Seal`] of version 1.
 #[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
 #[repr(C)]
-pub(crate) struct Sums {
+pub struct Sums {
     pub record_crc: U32,
     pub data_crc: U32,
 }
@@ -85,11 +87,11 @@ pub(crate) struct Sums {
 // None of these can overflow: an index has 32 bits and the structs are small.
 
 /// Where record `index` starts; for the count, where the directory ends.
-pub(crate) const fn record_offset(index: u32) -> u64 {
+pub const fn record_offset(index: u32) -> u64 {
     size_of::<Header>() as u64 + index as u64 * size_of::<Record>() as u64
 }
 
 /// Where the sums of record `index` start; for the count, where the checksum block ends.
-pub(crate) const fn sums_offset(count: u32, index: u32) -> u64 {
+pub const fn sums_offset(count: u32, index: u32) -> u64 {
     record_offset(count) + size_of::<Seal>() as u64 + index as u64 * size_of::<Sums>() as u64
 }

@@ -54,7 +54,7 @@ impl Index {
     }
 
     /// The asset of this kind with exactly this name.
-    pub fn get(&self, kind: Kind, name: &str) -> Option<Entry<'_>> {
+    pub fn find(&self, kind: Kind, name: &str) -> Option<Entry<'_>> {
         let found = self
             .by_name
             .binary_search_by_key(&(kind, name), |&asset| self.assets[asset].key())

@@ -4,7 +4,6 @@
 //!
 //! | Layer | Feature | Job |
 //! |---|---|---|
-//! | [`raw`] | | The records as they lie in the file |
 //! | [`Pack`] | | A checked view of a pack in memory; no copy and no allocation |
 //! | `Index` | `alloc` | Each asset once, looked up by name |
 //! | `Reader` | `std` (default) | The index at once and blobs on request, from a seekable stream |
@@ -44,6 +43,7 @@ mod image;
 #[cfg(feature = "alloc")]
 mod index;
 mod pack;
+#[doc(hidden)]
 pub mod raw;
 #[cfg(feature = "std")]
 mod reader;
@@ -61,6 +61,7 @@ pub use image::{ImageInfo, PixelFormat};
 #[cfg(feature = "alloc")]
 pub use index::Index;
 pub use pack::Pack;
+pub use raw::MAGIC;
 #[cfg(feature = "std")]
 pub use reader::{ReadError, Reader};
 pub use sound::{SampleFormat, SoundInfo};

@@ -2,6 +2,8 @@
 //!
 //! A file is a [`Header`], its [`ImageRecord`]s, its [`AudioRecord`]s, an optional [`BlockHeader`] with its
 //! [`BlockRecord`]s, and the blobs. Offsets count from the start of the file. Padding is written as zero and ignored.
+//!
+//! They are public only for this repository's contract generator, and may change in any release.
 
 use zerocopy::little_endian::{U32, U64};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};

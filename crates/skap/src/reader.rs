@@ -49,7 +49,7 @@ impl<R: Read + Seek> Reader<R> {
 
     /// Reads the blob of the asset of this kind and name; `None` if there is no such asset.
     pub fn read(&mut self, kind: Kind, name: &str) -> io::Result<Option<(Entry<'_>, Vec<u8>)>> {
-        let Some(entry) = self.index.get(kind, name) else { return Ok(None) };
+        let Some(entry) = self.index.find(kind, name) else { return Ok(None) };
         let mut blob = Vec::new();
         let size = usize::try_from(entry.size).map_err(|_| io::ErrorKind::OutOfMemory)?;
         blob.try_reserve_exact(size)?;

@@ -4,11 +4,11 @@ use lysa_assets_format::{
     AddressMode, CullMode, Filter, ImageFormat, Interpolation, TrackKind, Transparency,
     raw as assets,
 };
+use lysa_rpack::raw as rpack;
 use skap::raw as skap;
 
 use crate::case::variant_name;
 use crate::layout::{self, Record};
-use crate::rpack::raw as rpack;
 
 const START: &str = "\
 /* The records of .assets, .rpack and .skap, for a little-endian machine. See docs/formats.

@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use lysa_assets_format::{AssetsPack, raw as assets};
+use lysa_rpack::raw as rpack;
 use skap::raw as skap;
 use zerocopy::FromBytes;
 
 use crate::layout::Described;
-use crate::rpack::raw as rpack;
 
 struct Dump<'file> {
     file: &'file [u8],

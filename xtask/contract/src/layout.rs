@@ -1,10 +1,9 @@
 //! The size, fields and offsets of every record, taken from the Rust types.
 
 use lysa_assets_format::raw as assets;
+use lysa_rpack::raw as rpack;
 use skap::raw as skap;
 use zerocopy::little_endian::{F32, U32, U64};
-
-use crate::rpack::raw as rpack;
 
 pub struct Record {
     /// Its name in C.

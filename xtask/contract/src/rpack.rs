@@ -1,21 +1,16 @@
 //! The contract of `.rpack`.
 
-/// The crate keeps its records private, so their source is compiled in here as well.
-#[path = "../../../crates/rpack/src/raw.rs"]
-#[allow(dead_code)]
-pub mod raw;
-
 use std::io::{Cursor, Write};
 use std::mem::offset_of;
 
 use anyhow::Result;
+use lysa_rpack::raw::{self, Header, Record, Seal};
 use lysa_rpack::{Layout, Pack, Writer, to_vec};
 use serde_json::{Value, json};
 use zerocopy::FromBytes;
 
 use crate::case::{Case, Format, golden, invalid, patched, pattern, variant_name};
 use crate::json::hex;
-use raw::{Header, Record, Seal};
 
 pub const FORMAT: Format = Format { suffix: ".rpack", cases, describe };
 

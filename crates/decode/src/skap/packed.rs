@@ -84,7 +84,7 @@ enum Packed {
 impl Packed {
     fn find(&self, kind: Kind, name: &AssetPath) -> Result<Option<(Info, Bytes)>> {
         match self {
-            Self::Memory { bytes, index } => Ok(index.get(kind, name.as_str()).map(|entry| {
+            Self::Memory { bytes, index } => Ok(index.find(kind, name.as_str()).map(|entry| {
                 (
                     entry.info,
                     bytes.slice(entry.offset as usize..(entry.offset + entry.size) as usize),

@@ -94,5 +94,5 @@ fn an_mp3_is_music_to_us_and_a_run_of_bytes_to_sparky() {
 
     let pack = Pack::parse(&bytes).unwrap();
     assert_eq!(pack.find(Kind::Sound, "m.mp3"), None);
-    assert_eq!(Index::new(&pack).unwrap().get(Kind::Sound, "m.mp3"), None);
+    assert_eq!(Index::new(&pack).unwrap().find(Kind::Sound, "m.mp3"), None);
 }

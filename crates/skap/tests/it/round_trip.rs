@@ -42,7 +42,7 @@ fn random_packs_read_back_at_every_alignment() {
         let mut reader = Reader::new(Cursor::new(&bytes)).unwrap();
         assert_eq!(index.entries().len(), assets.len());
         for (kind, name, blob) in &assets {
-            let entry = index.get(*kind, name).unwrap();
+            let entry = index.find(*kind, name).unwrap();
             assert_eq!(pack.find(*kind, name), Some(entry));
             assert_eq!(pack.blob(&entry).unwrap(), blob);
             assert_eq!(reader.read(*kind, name).unwrap(), Some((entry, blob.clone())));
