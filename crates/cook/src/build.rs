@@ -24,20 +24,19 @@ pub(crate) fn build(
 ) -> Result<Report, Error> {
     let page = cook.output.page().map(|page| Page::read(page)).transpose()?;
     let mut faults = Vec::new();
-    let project =
-        Project::examine(sources, cook.settings.as_deref(), cook.output.is_lazy(), &mut faults)?;
+    let project = Project::examine(sources, &cook.check, &mut faults)?;
     let plan = Plan::new(&project, cook.convert, &mut faults);
-    let mut faults = stop_at_errors(faults, cook.strict)?;
+    let mut faults = stop_at_errors(faults, cook.check.strict)?;
 
     let cache = Cache::open(&cook.cache.clone().unwrap_or_else(|| workshop.path().join("cache")))?;
     let converter =
         Converter { project: &project, cache: &cache, compare: !cook.reports.is_empty() };
     let mut models = convert_all(cook, &converter, &plan, &mut faults)?;
-    let mut faults = stop_at_errors(faults, cook.strict)?;
+    let mut faults = stop_at_errors(faults, cook.check.strict)?;
 
     let mode = match cook.output {
         Output::Loose => Mode::Loose,
-        _ if cook.output.is_lazy() && project.manifest.is_some() => Mode::Lazy,
+        _ if cook.check.lazy && project.manifest.is_some() => Mode::Lazy,
         _ => Mode::Eager,
     };
     let items = shipped_items(&project, &plan, &models, mode)?;
@@ -61,7 +60,7 @@ pub(crate) fn build(
     report.warnings.clone_from(&faults);
     cook.reports.iter().try_for_each(|file| report.save(file))?;
     faults.extend(budget::check(&report, &project.settings));
-    stop_at_errors(faults, cook.strict)?;
+    stop_at_errors(faults, cook.check.strict)?;
     if changed {
         workshop.replace_target()?;
     }

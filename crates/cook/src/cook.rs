@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::build::build;
 use crate::output::{Workshop, replaceable_files};
 use crate::places::Places;
-use crate::{Error, Report, Watch};
+use crate::{Check, Error, Report, Watch};
 
 /// The form that a build takes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -34,13 +34,11 @@ pub enum Output {
 #[derive(Clone)]
 #[must_use]
 pub struct Cook {
-    pub(crate) assets: PathBuf,
+    /// The first stage of a build, which also says where the sources are.
+    pub(crate) check: Check,
     pub(crate) folder: PathBuf,
     pub(crate) output: Output,
     pub(crate) convert: bool,
-    pub(crate) strict: bool,
-    pub(crate) follow_links: bool,
-    pub(crate) settings: Option<PathBuf>,
     pub(crate) cache: Option<PathBuf>,
     pub(crate) reports: Vec<PathBuf>,
     pub(crate) progress: Arc<dyn Fn(usize, usize) + Send + Sync>,
@@ -51,13 +49,10 @@ impl Cook {
     /// output of an earlier build.
     pub fn new(assets: impl Into<PathBuf>, folder: impl Into<PathBuf>) -> Self {
         Self {
-            assets: assets.into(),
+            check: Check::new(assets),
             folder: folder.into(),
             output: Output::default(),
             convert: true,
-            strict: false,
-            follow_links: false,
-            settings: None,
             cache: None,
             reports: Vec::new(),
             progress: Arc::new(|_, _| ()),
@@ -66,7 +61,7 @@ impl Cook {
 
     /// The form of the build. The default is one pack.
     pub fn output(self, output: Output) -> Self {
-        Self { output, ..self }
+        Self { check: self.check.lazy(output.is_lazy()), output, ..self }
     }
 
     /// Whether glTF models become `.assets` files, as they do by default.
@@ -74,19 +69,19 @@ impl Cook {
         Self { convert, ..self }
     }
 
-    /// Whether warnings are errors.
+    /// As [`Check::strict`], for the conversions' warnings too.
     pub fn strict(self, strict: bool) -> Self {
-        Self { strict, ..self }
+        Self { check: self.check.strict(strict), ..self }
     }
 
-    /// Whether to follow symbolic links that lead out of the asset folder. By default they fail.
+    /// As [`Check::follow_links`].
     pub fn follow_links(self, follow_links: bool) -> Self {
-        Self { follow_links, ..self }
+        Self { check: self.check.follow_links(follow_links), ..self }
     }
 
-    /// Reads the cook settings from `file`, instead of the asset folder's own.
+    /// As [`Check::settings`].
     pub fn settings(self, file: impl Into<PathBuf>) -> Self {
-        Self { settings: Some(file.into()), ..self }
+        Self { check: self.check.settings(file), ..self }
     }
 
     /// Keeps finished work in `folder`, for later builds of any game. By default none is kept.
@@ -128,8 +123,12 @@ impl Cook {
 
 impl fmt::Debug for Cook {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { assets, folder, output, .. } = self;
-        f.debug_tuple("Cook").field(assets).field(folder).field(output).finish_non_exhaustive()
+        let Self { check, folder, output, .. } = self;
+        f.debug_tuple("Cook")
+            .field(&check.folder)
+            .field(folder)
+            .field(output)
+            .finish_non_exhaustive()
     }
 }
 
@@ -141,7 +140,7 @@ impl Output {
         }
     }
 
-    pub(crate) fn is_lazy(&self) -> bool {
+    fn is_lazy(&self) -> bool {
         matches!(self, Self::Lazy | Self::LazyPage(_))
     }
 }

@@ -20,9 +20,10 @@ pub(crate) struct Places {
 
 impl Places {
     pub fn of(cook: &Cook) -> Result<Self, Error> {
-        let assets = cook.assets.canonicalize().doing("open the asset folder", &cook.assets)?;
+        let check = &cook.check;
+        let assets = check.folder.canonicalize().doing("open the asset folder", &check.folder)?;
         let output = resolve(&cook.folder)?;
-        let inputs = [&cook.assets].into_iter().chain(cook.output.page()).chain(&cook.settings);
+        let inputs = [&check.folder].into_iter().chain(cook.output.page()).chain(&check.settings);
         let inputs: Vec<PathBuf> = inputs.map(|input| resolve(input)).collect::<Result<_, _>>()?;
 
         let mut written = Vec::new();
@@ -45,7 +46,7 @@ impl Places {
             let reason = "holds assets, which a cache would hide; give it a folder of its own";
             return Err(Error::refused(cache, reason));
         }
-        Ok(Self { assets, follow_links: cook.follow_links, output, written })
+        Ok(Self { assets, follow_links: check.follow_links, output, written })
     }
 
     pub fn scan(&self) -> Result<Sources, Error> {

@@ -74,5 +74,5 @@ fn outside_inputs(cook: &Cook) -> Vec<PathBuf> {
         Some(Err(Error::Io { path, .. })) => vec![path],
         _ => Vec::new(),
     };
-    cook.settings.iter().chain(cook.output.page()).cloned().chain(inlined).collect()
+    cook.check.settings.iter().chain(cook.output.page()).cloned().chain(inlined).collect()
 }

@@ -30,11 +30,11 @@ use crate::sources::Sources;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Check {
-    folder: PathBuf,
-    settings: Option<PathBuf>,
-    lazy: bool,
-    strict: bool,
-    follow_links: bool,
+    pub(crate) folder: PathBuf,
+    pub(crate) settings: Option<PathBuf>,
+    pub(crate) lazy: bool,
+    pub(crate) strict: bool,
+    pub(crate) follow_links: bool,
 }
 
 /// All that a [`Check`] found. It displays as a line that sums it up.
@@ -85,7 +85,7 @@ impl Check {
     pub fn run(&self) -> Result<Findings, Error> {
         let (sources, mut faults) =
             (Sources::scan(&self.folder, self.follow_links, &[])?, Vec::new());
-        let project = Project::examine(&sources, self.settings.as_deref(), self.lazy, &mut faults)?;
+        let project = Project::examine(&sources, self, &mut faults)?;
         let faults = settle(faults, self.strict);
         Ok(Findings { files: project.assets.len(), links: project.graph.pair_count(), faults })
     }

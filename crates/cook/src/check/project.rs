@@ -10,7 +10,7 @@ use lysa_vfs::names::fold;
 
 use super::graph::Graph;
 use super::manifest::Manifest;
-use super::{links, names};
+use super::{Check, links, names};
 use crate::error::{Doing, Error};
 use crate::fault::{Fault, FaultKind};
 use crate::settings::Settings;
@@ -39,12 +39,11 @@ pub(crate) struct Project<'a> {
 impl<'a> Project<'a> {
     pub fn examine(
         sources: &'a Sources,
-        settings_file: Option<&Path>,
-        lazy: bool,
+        check: &Check,
         faults: &mut Vec<Fault>,
     ) -> Result<Self, Error> {
-        let settings = read_settings(sources, settings_file, faults)?;
-        let manifest = read_manifest(sources, lazy, faults)?;
+        let settings = read_settings(sources, check.settings.as_deref(), faults)?;
+        let manifest = read_manifest(sources, check.lazy, faults)?;
         let (mut assets, mut ignored) = (Vec::new(), BTreeMap::new());
         for path in sources.paths() {
             match reason_to_ignore(path, &settings) {
@@ -54,7 +53,7 @@ impl<'a> Project<'a> {
         }
         let graph = Graph::read(sources, &assets, faults);
         let project = Self { sources, settings, manifest, assets, ignored, graph };
-        project.check(lazy, faults);
+        project.check(check.lazy, faults);
         Ok(project)
     }
 
