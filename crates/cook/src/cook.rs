@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::build::build;
-use crate::output::{Workshop, replaceable_files};
+use crate::output::{Page, Workshop, replaceable_files};
 use crate::places::Places;
 use crate::{Check, Error, Report, Watch};
 
@@ -91,6 +91,7 @@ impl Cook {
 
     /// Measures each texture's loss, and writes the [`Report`] to `file`: as JSON if its name ends
     /// in `.json`, else as a web page. It is written even if a budget then fails the build.
+    /// Among the assets, it replaces only an earlier report.
     pub fn report(mut self, file: impl Into<PathBuf>) -> Self {
         self.reports.push(file.into());
         self
@@ -111,6 +112,16 @@ impl Cook {
     pub fn watch(self) -> Result<Watch, Error> {
         let (places, workshop) = self.set_up()?;
         Ok(Watch::new(self, places, workshop))
+    }
+
+    /// The settings file, the page, and the files that the page inlines or fails to.
+    pub(crate) fn outside_inputs(&self) -> Vec<PathBuf> {
+        let inlined = match self.output.page().map(|page| Page::read(page)) {
+            Some(Ok(page)) => page.inlined,
+            Some(Err(Error::Io { path, .. })) => vec![path],
+            _ => Vec::new(),
+        };
+        self.check.settings.iter().chain(self.output.page()).cloned().chain(inlined).collect()
     }
 
     fn set_up(&self) -> Result<(Places, Workshop), Error> {

@@ -3,10 +3,10 @@
 use std::io;
 use std::path::{self, Path, PathBuf};
 
-use crate::Cook;
 use crate::cache::Cache;
 use crate::error::{Doing, Error};
 use crate::sources::Sources;
+use crate::{Cook, Report};
 
 #[derive(Debug)]
 pub(crate) struct Places {
@@ -23,7 +23,8 @@ impl Places {
         let check = &cook.check;
         let assets = check.folder.canonicalize().doing("open the asset folder", &check.folder)?;
         let output = resolve(&cook.folder)?;
-        let inputs = [&check.folder].into_iter().chain(cook.output.page()).chain(&check.settings);
+        let outside = cook.outside_inputs();
+        let inputs = [&check.folder].into_iter().chain(&outside);
         let inputs: Vec<PathBuf> = inputs.map(|input| resolve(input)).collect::<Result<_, _>>()?;
 
         let mut written = Vec::new();
@@ -46,12 +47,27 @@ impl Places {
             let reason = "holds assets, which a cache would hide; give it a folder of its own";
             return Err(Error::refused(cache, reason));
         }
+        for report in &cook.reports {
+            if is_reached_through(&assets, report) && Report::would_destroy(report) {
+                return Err(Error::refused(report, "is an asset, not a report; name another file"));
+            }
+        }
         Ok(Self { assets, follow_links: check.follow_links, output, written })
     }
 
     pub fn scan(&self) -> Result<Sources, Error> {
         Sources::scan(&self.assets, self.follow_links, &self.written)
     }
+}
+
+/// Whether `path` leads into `folder` at any step, even if a link there then leads out again.
+pub(crate) fn is_reached_through(folder: &Path, path: &Path) -> bool {
+    let Ok(path) = path::absolute(path) else { return false };
+    // What lies before a `..` is left again.
+    let mut steps = path.ancestors().filter(|step| {
+        path.strip_prefix(step).is_ok_and(|rest| rest.iter().all(|name| name != ".."))
+    });
+    steps.any(|step| step.canonicalize().is_ok_and(|place| place.starts_with(folder)))
 }
 
 /// Like `canonicalize`, for a path whose last names need not exist yet.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::build::build;
-use crate::output::{Page, Workshop};
+use crate::output::Workshop;
 use crate::places::Places;
 use crate::sources::{Sources, Stamp};
 use crate::{Cook, Error, Report};
@@ -34,7 +34,7 @@ struct Snapshot {
 
 impl Watch {
     pub(crate) fn new(cook: Cook, places: Places, workshop: Workshop) -> Self {
-        let others = outside_inputs(&cook);
+        let others = cook.outside_inputs();
         Self { cook, places, workshop, others, built: None, unsettled: None }
     }
 
@@ -54,7 +54,7 @@ impl Watch {
             self.unsettled = Some(now);
             return None;
         }
-        self.others = outside_inputs(&self.cook);
+        self.others = self.cook.outside_inputs();
         now.others = self.stamp_others();
         match &self.built.insert(now).sources {
             Some(sources) => Some(build(&self.cook, &self.places, &self.workshop, sources)),
@@ -65,14 +65,4 @@ impl Watch {
     fn stamp_others(&self) -> Vec<Stamp> {
         self.others.iter().map(|path| Stamp::of(path)).collect()
     }
-}
-
-/// The settings file, the page, and the files that the page inlines or fails to.
-fn outside_inputs(cook: &Cook) -> Vec<PathBuf> {
-    let inlined = match cook.output.page().map(|page| Page::read(page)) {
-        Some(Ok(page)) => page.inlined,
-        Some(Err(Error::Io { path, .. })) => vec![path],
-        _ => Vec::new(),
-    };
-    cook.check.settings.iter().chain(cook.output.page()).cloned().chain(inlined).collect()
 }

@@ -219,7 +219,13 @@ fn wrong_places_are_refused() {
         .skap("build text -o out.skap")
         .fails(1, &["notes.txt", "no image, audio, model or shader"]);
     scratch.skap("build in -o in").fails(1, &["cannot write in"]);
-    scratch.skap("build in -o in/icon.png").fails(1, &["own sources"]);
+    scratch.write("list.txt", "icon.png");
+    for output in
+        ["in/icon.png", "in/notes.txt", "in/flat.frag -l list.txt", "list.txt -l list.txt"]
+    {
+        scratch.skap(&format!("build in -o {output}")).fails(1, &["own sources"]);
+    }
+    assert_eq!(scratch.read("in/notes.txt"), b"to do");
     assert_eq!(scratch.read("in/icon.png"), sparky_source("icon.png"));
 }
 

@@ -9,7 +9,6 @@ mod prune;
 mod recipe;
 
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -49,10 +48,12 @@ pub(crate) struct Cache {
 
 impl Cache {
     pub fn open(folder: &Path) -> Result<Self, Error> {
+        // The lock comes first, as it marks the folder as a cache.
+        fs::create_dir_all(folder).doing("create the cache", folder)?;
+        let lock = open_lock(folder, true).doing("write in the cache", folder)?;
         for shelf in SHELVES {
             fs::create_dir_all(folder.join(shelf)).doing("create the cache", folder)?;
         }
-        let lock = open_lock(folder, true).doing("write in the cache", folder)?;
         // A file system without locks still makes a good cache, as long as nobody prunes it now.
         let _ = lock.lock_shared();
         Ok(Self { folder: folder.to_owned(), _lock: lock })
@@ -60,10 +61,8 @@ impl Cache {
 
     /// Whether `folder` holds files although no build has used it as a cache.
     pub fn is_foreign(folder: &Path) -> bool {
-        let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        // Another build may have made the shelves, and not yet the lock.
-        let is_shelf = |name: &OsStr| SHELVES.iter().any(|shelf| name == *shelf);
-        entries.any(|entry| !is_shelf(&entry.file_name())) && !folder.join(LOCK).exists()
+        fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some())
+            && !folder.join(LOCK).exists()
     }
 
     /// What came of `recipe` when it was last built.

@@ -9,6 +9,8 @@ use super::Report;
 use crate::fault::counted;
 
 const HEAD: &str = include_str!("head.html");
+/// The line of [`HEAD`] by which an earlier report is known.
+pub(super) const TITLE: &str = "<title>Cook report</title>";
 const LARGEST_LISTED: usize = 25;
 
 pub(super) struct Page<'a>(pub &'a Report);

@@ -9,6 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use serde_json::Value;
 
 pub(crate) use texture::Previews;
 pub use texture::TextureReport;
@@ -148,6 +149,16 @@ impl Report {
     /// The figures as a web page that needs no other file.
     pub fn to_html(&self) -> String {
         html::Page(self).to_string()
+    }
+
+    /// Whether `file` exists, and is not a report in either form.
+    pub(crate) fn would_destroy(file: &Path) -> bool {
+        let is_report = |text: String| {
+            let is_json =
+                |json: Value| json["textures_encoded"].is_u64() && json["left_out"].is_array();
+            text.contains(html::TITLE) || serde_json::from_str(&text).is_ok_and(is_json)
+        };
+        file.is_file() && !fs::read_to_string(file).is_ok_and(is_report)
     }
 
     pub(crate) fn save(&self, file: &Path) -> Result<(), Error> {

@@ -1,6 +1,8 @@
 //! Decides which files go into a pack, as what kind and under what name.
 
 use std::collections::HashSet;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use ::skap::Kind;
@@ -9,6 +11,7 @@ use lysa_vfs::{AssetPath, AssetPathBuf, DirSource, SkipReason, Vfs, names};
 use super::{Input, Options};
 use crate::error::{Doing, Error};
 use crate::fault::{Fault, FaultKind};
+use crate::places::is_reached_through;
 
 const EXTENSIONS: [(Kind, &[&str]); 4] = [
     (Kind::Image, &["png", "jpg", "jpeg"]),
@@ -59,14 +62,21 @@ impl Plan {
             None => plan.all_files(&folder)?,
         };
         let previous_output = output.canonicalize().ok();
+        let is_output =
+            |path: &Path| previous_output.is_some() && path.canonicalize().ok() == previous_output;
+        // With a list, any file under the folder may still be a model's side file.
+        let is_input = input.list.as_deref().is_some_and(is_output)
+            || (output.is_file() && is_reached_through(&root, output) && !is_pack(output));
+        if is_input {
+            return Err(Error::refused(
+                output,
+                "is one of the pack's own sources; name another file",
+            ));
+        }
         for file in files {
-            let is_output = previous_output.as_ref() == Some(&file.to_disk_path(&root));
             match kind_by_extension(&file) {
-                Some(_) if is_output => {
-                    return Err(Error::refused(output, "is one of the pack's own sources"));
-                }
                 Some(kind) => plan.add(kind, file, options),
-                None if is_output => {}
+                None if is_output(&file.to_disk_path(&root)) => {}
                 None => plan.others.push(file),
             }
         }
@@ -148,6 +158,14 @@ impl Plan {
             }
         }
     }
+}
+
+/// Goes by the name too, so that a damaged pack can be replaced.
+fn is_pack(file: &Path) -> bool {
+    let mut head = [0; ::skap::MAGIC.len()];
+    let was_read = File::open(file).and_then(|mut file| file.read_exact(&mut head)).is_ok();
+    (was_read && head == ::skap::MAGIC)
+        || file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("skap"))
 }
 
 fn kind_by_extension(file: &AssetPath) -> Option<Kind> {

@@ -120,17 +120,38 @@ fn places_that_would_destroy_something_are_refused() {
         game.cook(Output::Eager).cache(game.path("out/cache")),
         game.cook(Output::Eager).cache(game.asset("")),
         game.cook(Output::Eager).report(game.path("out/report.html")),
+        game.cook(Output::Eager).report(game.asset("ui/hud.json")),
+        game.cook(Output::Eager).report(game.asset("ui/../audio/theme.ogg")),
+        game.cook(Output::Eager).report(game.asset(MANIFEST)),
     ] {
         cook.run().unwrap_err();
         assert_eq!(tree(&game.asset("")), sources, "{cook:?}");
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_report_replaces_no_input_that_lies_outside_the_assets() {
+    let game = Game::new();
+    game.write("../play.html", "<script src=game.js data-inline></script>");
+    for name in ["game.js", "shared/notes.txt", "old.html"] {
+        game.write(&format!("../{name}"), "precious");
+    }
+    std::os::unix::fs::symlink("../shared", game.asset("linked")).unwrap();
+    let cook = game.cook(Output::LazyPage(game.path("play.html"))).follow_links(true);
+    for input in [game.path("game.js"), game.asset("linked/notes.txt")] {
+        assert_says(cook.clone().report(&input).run().unwrap_err(), &["name another"]);
+        assert_eq!(fs::read(input).unwrap(), b"precious");
+    }
+    cook.report(game.asset("../old.html")).run().unwrap();
+    assert_says(fs::read_to_string(game.path("old.html")).unwrap(), &["Cook report"]);
+}
+
 #[test]
 fn outputs_among_the_assets_are_not_packed() {
     let game = Game::new();
     let cook = Cook::new(game.asset(""), game.asset("build")).cache(game.asset("cache"));
-    let cook = cook.report(game.asset("report.html"));
+    let cook = cook.report(game.asset("report.html")).report(game.asset("report.json"));
     assert_eq!(cook.run().unwrap().files.len(), 16);
     assert!(!cook.run().unwrap().changed);
 }
@@ -210,8 +231,11 @@ fn a_watch_follows_links_and_outlives_a_bad_save() {
 #[test]
 fn a_cache_among_the_assets_may_not_hide_any() {
     let game = Game::new();
-    let refusal = game.cook(Output::Eager).cache(game.asset("bat")).run().unwrap_err();
-    assert!(refusal.to_string().contains("holds assets"), "{refusal}");
+    game.write("art/textures/wood.txt", "in a folder that is named like one of the cache's");
+    for folder in ["bat", "art"] {
+        let refusal = game.cook(Output::Eager).cache(game.asset(folder)).run().unwrap_err();
+        assert!(refusal.to_string().contains("holds assets"), "{refusal}");
+    }
     for _ in 0..2 {
         let report = game.cook(Output::Eager).cache(game.asset("cache")).run().unwrap();
         assert!(shipped(&report, "cache/").is_empty());
