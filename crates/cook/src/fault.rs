@@ -66,6 +66,8 @@ pub enum FaultKind {
     Conversion,
     /// A pack is larger than its budget.
     Budget,
+    /// There is nothing to pack.
+    NoAssets,
     /// A file is of no kind that a `.skap` holds.
     UnknownKind,
     /// Sparky's own lookup would give the wrong asset for some names of a `.skap`.

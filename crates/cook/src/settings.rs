@@ -24,6 +24,8 @@ pub(crate) struct Settings {
     pub file: String,
     #[serde(rename = "version")]
     _version: IgnoredAny,
+    #[serde(rename = "$schema")]
+    _schema: IgnoredAny,
     ignore: Vec<Parsed<Pattern>>,
     keep: Vec<Parsed<Pattern>>,
     models: Vec<Rule>,

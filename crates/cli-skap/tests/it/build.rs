@@ -239,3 +239,14 @@ fn links_out_of_the_folder_are_followed_only_on_request() {
     scratch.skap("build in -o out.skap --strict --follow-links").succeeds();
     assert_eq!(scratch.assets("out.skap"), ["shader a.frag", "shader b.frag"]);
 }
+
+#[test]
+fn the_shadow_that_macos_leaves_beside_an_image_is_no_image() {
+    let scratch = Scratch::new();
+    scratch.write("in/icon.png", sparky_source("icon.png"));
+    scratch.write("in/._icon.png", b"\0\x05\x16\x07");
+    assert!(
+        scratch.skap("build in -o out.skap").succeeds().stderr.contains("._icon.png: left out")
+    );
+    assert_eq!(scratch.assets("out.skap"), ["image icon.png"]);
+}

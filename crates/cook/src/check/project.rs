@@ -22,7 +22,7 @@ const CLUTTER: [&str; 7] =
     [".git", ".gitattributes", ".gitignore", ".gitkeep", ".DS_Store", "Thumbs.db", "desktop.ini"];
 
 /// Away from its own disks, macOS keeps the attributes of `ship.glb` in `._ship.glb`.
-const MACOS_SHADOW: &str = "._";
+pub(crate) const MACOS_SHADOW: &str = "._";
 
 #[derive(Debug)]
 pub(crate) struct Project<'a> {
@@ -53,6 +53,10 @@ impl<'a> Project<'a> {
         }
         let graph = Graph::read(sources, &assets, faults);
         let project = Self { sources, settings, manifest, assets, ignored, graph };
+        if project.assets.is_empty() {
+            let folder = check.folder.to_string_lossy();
+            faults.push(Fault::warning(FaultKind::NoAssets, &folder, "holds no file to ship"));
+        }
         project.check(check.lazy, faults);
         Ok(project)
     }

@@ -95,7 +95,7 @@ pub fn build(
     if assets.is_empty() && !failed {
         let message = "there is no image, audio, model or shader to pack";
         let place = input.list.as_ref().unwrap_or(&input.folder).to_string_lossy();
-        faults.push(Fault::error(FaultKind::UnknownKind, &place, message));
+        faults.push(Fault::error(FaultKind::NoAssets, &place, message));
     }
     let faults = settle(faults, options.strict);
     if count_errors(&faults) > 0 {

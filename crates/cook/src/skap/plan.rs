@@ -9,6 +9,7 @@ use ::skap::Kind;
 use lysa_vfs::{AssetPath, AssetPathBuf, DirSource, SkipReason, Vfs, names};
 
 use super::{Input, Options};
+use crate::check::MACOS_SHADOW;
 use crate::error::{Doing, Error};
 use crate::fault::{Fault, FaultKind};
 use crate::places::is_reached_through;
@@ -172,5 +173,5 @@ fn kind_by_extension(file: &AssetPath) -> Option<Kind> {
     let known = EXTENSIONS
         .iter()
         .find(|(_, extensions)| extensions.iter().any(|end| file.has_extension(end)));
-    known.map(|&(kind, _)| kind)
+    known.map(|&(kind, _)| kind).filter(|_| !file.file_name().starts_with(MACOS_SHADOW))
 }

@@ -249,3 +249,11 @@ fn the_shadow_that_macos_leaves_beside_a_model_is_no_model() {
     let report = game.cook(Output::Eager).run().unwrap();
     assert_eq!(shipped(&report, "models/"), ["ship.assets"]);
 }
+
+#[test]
+fn a_game_without_files_is_a_warning() {
+    let game = Game::new();
+    game.write("../empty/.gitkeep", "");
+    let report = Cook::new(game.path("empty"), game.path("out")).run().unwrap();
+    assert_eq!(report.warnings.iter().map(|it| it.kind).collect::<Vec<_>>(), [FaultKind::NoAssets]);
+}

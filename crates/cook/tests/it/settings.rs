@@ -25,7 +25,7 @@ fn ignore_keep_and_convert_decide_what_ships() {
     let game = Game::new();
     game.write("models/ship.blend", "");
     for (members, expected) in [
-        (r#""ignore": ["**/*.blend"]"#, &["ship.assets"][..]),
+        (r#""$schema": "", "ignore": ["**/*.blend"]"#, &["ship.assets"][..]),
         (r#""keep": ["models/bumps.png"]"#, &["bumps.png", "ship.assets", "ship.blend"]),
         (
             r#""models": [{"match": "models/**", "convert": false}]"#,
