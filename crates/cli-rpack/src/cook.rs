@@ -1,7 +1,6 @@
 //! `rpack cook`.
 
 use std::io::Write;
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -63,15 +62,15 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     report: Vec<PathBuf>,
     /// Work on this many threads [default: one for each core]
-    #[arg(short, long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
     /// Say why each thing was rebuilt, and what was left out
     #[arg(short, long)]
     verbose: bool,
 }
 
 pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
-    let threads = arguments.threads.map_or(0, NonZeroUsize::get);
+    let threads = arguments.threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} models")?;
     let bar = ProgressBar::no_length().with_style(style);

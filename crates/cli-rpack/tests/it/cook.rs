@@ -68,7 +68,9 @@ fn a_page_build_prints_raw_and_base64_sizes() {
 #[test]
 fn forms_that_exclude_each_other_are_wrong_usage() {
     let game = game();
-    for flags in ["--lazy --loose", "--lazy --html a", "--loose --no-convert", "--eager", "-t 0"] {
+    for flags in
+        ["--lazy --loose", "--lazy --html a", "--loose --no-convert", "--eager", "-t 0", "-t 1025"]
+    {
         assert_eq!(game.rpack(&format!("cook assets -o out {flags}")).code, Some(2), "{flags}");
     }
     game.rpack("cook nowhere -o out").fails_saying(&["nowhere"]);

@@ -78,3 +78,18 @@ fn nothing_is_written_outside_the_folder() {
         .fails(1, &["leaves the asset root", "another asset was written as good.frag"]);
     assert_eq!(scratch.files(""), ["a.skap", "out/good.frag"]);
 }
+
+#[test]
+fn a_small_pack_of_shared_blobs_cannot_fill_the_disk() {
+    let names: Vec<String> = (0..4097).map(|number| format!("{number}.frag")).collect();
+    let mut pack = pack_of(&names.iter().map(|name| (Kind::Shader, &**name)).collect::<Vec<_>>());
+    let place = [pack.len() as u64, 4 << 20].map(u64::to_le_bytes).concat();
+    for record in pack[64..].chunks_mut(544).take(names.len()) {
+        record[528..].copy_from_slice(&place);
+    }
+    pack.resize(pack.len() + (4 << 20), 0);
+    let scratch = Scratch::new();
+    scratch.write("a.skap", pack);
+    scratch.skap("extract a.skap -o out").fails(1, &["a.skap", "over the limit of 16.00 GiB"]);
+    assert_eq!(scratch.files(""), ["a.skap"]);
+}

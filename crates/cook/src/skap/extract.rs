@@ -5,12 +5,15 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use ::skap::{ImageInfo, Info, Kind, ReadError, Reader};
-use lysa_pack::Replacement;
+use ::skap::{ImageInfo, Index, Info, Kind, ReadError, Reader};
+use lysa_pack::{ByteSize, Replacement};
 use lysa_vfs::{AssetPath, AssetPathBuf, names};
 
 use crate::error::{Doing, Error};
 use crate::fault::{Fault, FaultKind};
+
+const ALWAYS_ALLOWED_BYTES: u64 = 16 << 30;
+const ALLOWED_GROWTH: u64 = 100;
 
 /// What [`extract`] wrote.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +31,7 @@ pub struct Extraction {
 /// Nothing is written outside `folder`, and one bad asset does not stop the rest.
 pub fn extract(pack: &Path, folder: &Path) -> Result<Extraction, Error> {
     let mut reader = open(pack)?;
+    check_growth(pack, reader.index())?;
     let assets: Vec<(Kind, String)> =
         reader.index().entries().map(|entry| (entry.kind(), entry.name.into())).collect();
     let mut file_names = FileNames::new(&assets);
@@ -53,6 +57,18 @@ pub fn extract(pack: &Path, folder: &Path) -> Result<Extraction, Error> {
         }
     }
     Ok(extraction)
+}
+
+/// Records may share a blob, so a small pack could fill a disk.
+fn check_growth(pack: &Path, index: &Index) -> Result<(), Error> {
+    let total = index.entries().fold(0, |sum: u64, entry| sum.saturating_add(entry.size));
+    let length = fs::metadata(pack).doing("read", pack)?.len();
+    let limit = length.saturating_mul(ALLOWED_GROWTH).max(ALWAYS_ALLOWED_BYTES);
+    if total <= limit {
+        return Ok(());
+    }
+    let (total, limit) = (ByteSize(total), ByteSize(limit));
+    Err(Error::refused(pack, format!("it unpacks to {total}, over the limit of {limit}")))
 }
 
 pub(super) fn open(pack: &Path) -> Result<Reader<File>, Error> {
