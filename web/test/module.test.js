@@ -105,6 +105,16 @@ for (const [verb, kind, mischief] of MISCHIEFS) {
   });
 }
 
+test("a server that sends without end is given up", async (t) => {
+  const { url, mischiefs } = await serve(t, join(folder, "lazy"));
+  /** @type {import("./support.js").Mischief} */
+  const endless = (_, response) => response.on("drain", () => response.write(BALLAST)).write(BALLAST);
+  mischiefs.push(endless);
+  await assert.rejects(openPacks({ url }), { kind: "TooLarge", message: /packs.json .* 128 MiB/ });
+  mischiefs.push((body, response) => response.end(body), endless);
+  await assert.rejects(openPacks({ url }), { kind: "WrongSize", message: /boot.data/ });
+});
+
 test("in an eager build every name is ready, but callbacks wait for update", async (t) => {
   const packs = await openPacks(await serve(t, join(folder, "eager")));
   assert.equal(packs.status("anything")?.state, "ready");

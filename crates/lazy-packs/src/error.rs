@@ -44,6 +44,15 @@ pub enum Error {
         /// The bytes that had arrived when the fetch ended, or was stopped for running over.
         received: u64,
     },
+    /// The catalog, or an eager build's pack, is longer than can be held in memory.
+    #[error("{file} is over the limit of {} MiB", limit >> 20)]
+    #[non_exhaustive]
+    TooLarge {
+        /// The name of the file within the build.
+        file: String,
+        /// The most bytes that it may have.
+        limit: u64,
+    },
     /// The file does not have the hash that the catalog says.
     #[error("{file} does not have the catalog's SHA-256: it is damaged, or from another build")]
     #[non_exhaustive]

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::fmt;
-use std::io::{ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Arc;
@@ -14,6 +14,9 @@ use crate::mounts::Mounts;
 use crate::{BOOT, Catalog, EAGER_FILE_NAME, Error, FolderTransport, PackInfo, Status, Transport};
 
 const DEFAULT_BYTES_PER_UPDATE: usize = 2 << 20;
+/// Nothing says how long these two files should be, and a server may send without end.
+const MAX_CATALOG_BYTES: u64 = 128 << 20;
+const MAX_EAGER_BYTES: u64 = 2 << 30;
 
 type Callback<C> = Box<dyn FnOnce(&mut C, &Status)>;
 
@@ -32,11 +35,11 @@ pub struct Packs<C = ()> {
 impl<C> Packs<C> {
     /// Opens the build that `transport` reaches, and waits until its boot pack is mounted.
     ///
-    /// A build without a catalog is eager: its one pack is read into memory.
+    /// A build without a catalog is eager: its one pack is read into memory, up to 2 GiB.
     pub fn open(mut transport: impl Transport + 'static) -> Result<Self, Error> {
-        let catalog = match read_whole(&mut transport, Catalog::FILE_NAME) {
+        let catalog = match read_whole(&mut transport, Catalog::FILE_NAME, MAX_CATALOG_BYTES) {
             Err(Error::Fetch { cause, .. }) if cause.kind() == ErrorKind::NotFound => {
-                let pack = read_whole(&mut transport, EAGER_FILE_NAME)?;
+                let pack = read_whole(&mut transport, EAGER_FILE_NAME, MAX_EAGER_BYTES)?;
                 return Self::eager_pack(PackSource::from_bytes(pack));
             }
             json => Catalog::parse(&json?).map_err(Error::Catalog)?,
@@ -45,7 +48,7 @@ impl<C> Packs<C> {
         Ok(Self::new(fetcher.mounts.clone(), Some(fetcher)))
     }
 
-    /// Like [`open`](Self::open) for a folder on disk, but an eager build's pack stays on disk.
+    /// Like [`open`](Self::open) for a folder on disk, but an eager build's pack stays on disk, at any size.
     pub fn open_folder(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let folder = folder.as_ref();
         if folder.join(Catalog::FILE_NAME).exists() {
@@ -145,11 +148,18 @@ impl<C> fmt::Debug for Packs<C> {
     }
 }
 
-fn read_whole(transport: &mut impl Transport, file: &str) -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    let outcome = transport.open(file).and_then(|mut stream| stream.read_to_end(&mut bytes));
-    outcome.map_err(|cause| Error::Fetch { file: file.to_owned(), cause })?;
-    Ok(bytes)
+fn read_whole(transport: &mut impl Transport, file: &str, limit: u64) -> Result<Vec<u8>, Error> {
+    let (mut bytes, file) = (Vec::new(), file.to_owned());
+    let read = transport.open(&file).and_then(|mut stream| {
+        stream.by_ref().take(limit).read_to_end(&mut bytes)?;
+        // Kept out of `bytes`, which would double its memory for one byte more.
+        io::copy(&mut stream.take(1), &mut io::sink())
+    });
+    match read {
+        Ok(0) => Ok(bytes),
+        Ok(_) => Err(Error::TooLarge { file, limit }),
+        Err(cause) => Err(Error::Fetch { file, cause }),
+    }
 }
 
 /// The queue of a lazy build.

@@ -241,6 +241,9 @@ function slowSha256(bytes) {
 
 // ---- Getting a build's files ----
 
+/** Nothing says how long these two files should be, and a server may send without end. */
+const [MAX_CATALOG, MAX_EAGER] = [2 ** 27, 2 ** 31];
+
 /** One file on its way in, which a frame can poll. */
 class Stream {
   /** @type {Bytes[]} */
@@ -266,10 +269,15 @@ class Download extends Stream {
   #abort = new AbortController();
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
+  #room;
 
-  /** @param {string} url @param {RequestCache} cache @param {number} timeout */
-  constructor(url, cache, timeout) {
+  /**
+   * Past `limit` bytes it ends early, which leaves its reader to name the fault.
+   * @param {string} url @param {RequestCache} cache @param {number} timeout @param {number} limit
+   */
+  constructor(url, cache, timeout, limit) {
     super();
+    this.#room = limit;
     this.settled = this.#run(url, cache, timeout).catch((error) => {
       this.error = new PackError(error.kind ?? "Fetch", `${url}: ${error.message}`);
     });
@@ -286,10 +294,12 @@ class Download extends Stream {
     const { ok, status, body } = await inTime(fetch(url, { cache, signal: this.#abort.signal }));
     ensure(ok && body, status === 404 ? "NotFound" : "Fetch", `HTTP status ${status}`);
     const reader = body.getReader();
-    for (let step; !(step = await inTime(reader.read())).done; ) {
+    for (let step; this.#room >= 0 && !(step = await inTime(reader.read())).done; ) {
       if (step.value.length > 0) this.chunks.push(step.value);
+      this.#room -= step.value.length;
     }
     this.ended = true;
+    if (this.#room < 0) this.close();
   }
 
   /** @override */
@@ -357,32 +367,51 @@ async function openBuild({ url = ".", timeout = 30_000 }) {
   }
   const isInPage = Boolean(globalThis.document?.querySelector("script[data-lysa-file]"));
   const tried = new Set();
-  /** @param {string} file @param {PackInfo} [pack] */
-  const start = (file, pack) => {
+  /** @param {string} file @param {number} limit @param {PackInfo} [pack] */
+  const start = (file, limit, pack) => {
     if (isInPage) return new Block(file, pack !== undefined && pack.name !== "boot");
     // The hash keeps an older build's pack from being used, and a retry goes past a damaged copy.
     const query = pack ? `?v=${pack.sha256.slice(0, 16)}` : "";
     const cache = tried.has(file) ? "reload" : pack ? "default" : "no-cache";
     tried.add(file);
-    return new Download(`${String(url).replace(/\/$/, "")}/${file}${query}`, cache, timeout);
+    return new Download(`${String(url).replace(/\/$/, "")}/${file}${query}`, cache, timeout, limit);
+  };
+  const fetchPack = (/** @type {PackInfo} */ pack) => start(`${pack.name}.data`, pack.size, pack);
+  /** @param {string} file @param {number} limit */
+  const fetchUpTo = async (file, limit) => {
+    const chunks = await readToEnd(start(file, limit));
+    ensure(lengthOf(chunks) <= limit, "TooLarge", `${file} is over the limit of ${limit / 2 ** 20} MiB`);
+    return chunks;
   };
 
-  const json = await readWhole(start("packs.json")).catch((error) => {
+  const json = await fetchUpTo("packs.json", MAX_CATALOG).then(join, (error) => {
     if (error.kind !== "NotFound") throw error;
   });
   const catalog = json ? parseCatalog(json) : null;
   const boot = catalog?.packs.find(({ name }) => name === "boot");
-  const first = await readWhole(start(boot ? "boot.data" : "game.rpack", boot));
-  const fetchPack = (/** @type {PackInfo} */ pack) => start(`${pack.name}.data`, pack);
+  const first = join(await (boot ? readToEnd(fetchPack(boot)) : fetchUpTo("game.rpack", MAX_EAGER)));
   return { json, catalog, boot, first, fetchPack };
 }
 
-/** @param {Stream} stream @returns {Promise<Bytes>} */
-async function readWhole(stream) {
+/** @param {Stream} stream */
+async function readToEnd(stream) {
   await stream.settled;
   const chunks = [];
   for (let chunk; (chunk = stream.read(1 << 24))?.length; ) chunks.push(chunk);
-  return new Uint8Array(await new Blob(chunks).arrayBuffer());
+  return chunks;
+}
+
+const lengthOf = (/** @type {Bytes[]} */ chunks) => chunks.reduce((sum, { length }) => sum + length, 0);
+
+/** @param {Bytes[]} chunks */
+function join(chunks) {
+  const bytes = new Uint8Array(lengthOf(chunks));
+  let at = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, at);
+    at += chunk.length;
+  }
+  return bytes;
 }
 
 /** @param {PackInfo} pack @param {Bytes} bytes @returns {Promise<Entry[]>} */

@@ -161,3 +161,21 @@ fn one_game_runs_from_a_folder_of_either_kind() {
         assert_eq!(Vfs::new(packs.source()).read("audio/theme.ogg").unwrap(), theme());
     }
 }
+
+#[test]
+fn a_catalog_without_end_is_given_up() {
+    struct Endless;
+
+    impl Transport for Endless {
+        fn open(&mut self, _: &str) -> io::Result<Box<dyn Read>> {
+            Ok(Box::new(io::repeat(b' ')))
+        }
+
+        fn start(&mut self, pack: &PackInfo) -> io::Result<Box<dyn Read>> {
+            self.open(&pack.file_name())
+        }
+    }
+
+    let error = Packs::<Log>::open(Endless).unwrap_err();
+    assert_eq!(error.to_string(), "packs.json is over the limit of 128 MiB");
+}
