@@ -177,7 +177,7 @@ impl Fetcher {
     fn boot(catalog: Catalog, mut transport: Box<dyn Transport>) -> Result<Self, Error> {
         let mounts = Arc::new(Mounts::new(&catalog));
         let boot = find(&catalog, BOOT)?;
-        let stream = transport.open(&boot.file_name());
+        let stream = transport.open_boot(boot);
         let bytes = Download::new(boot, stream)?.advance(boot, usize::MAX)?.ok_or_else(|| {
             Error::Fetch { file: boot.file_name(), cause: ErrorKind::WouldBlock.into() }
         })?;

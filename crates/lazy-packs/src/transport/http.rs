@@ -65,9 +65,17 @@ impl Transport for HttpTransport {
         Ok(Box::new(self.get(file)?))
     }
 
+    fn open_boot(&mut self, pack: &PackInfo) -> io::Result<Box<dyn Read>> {
+        self.open(&address(pack))
+    }
+
     fn start(&mut self, pack: &PackInfo) -> io::Result<Box<dyn Read>> {
-        // The query keeps a cache on the way from answering with an older build's pack.
-        let (server, file) = (self.clone(), format!("{}?v={:.16}", pack.file_name(), pack.sha256));
+        let (server, file) = (self.clone(), address(pack));
         in_background(move || server.get(&file))
     }
+}
+
+/// The query keeps a cache on the way from answering with an older build's pack.
+fn address(pack: &PackInfo) -> String {
+    format!("{}?v={:.16}", pack.file_name(), pack.sha256)
 }

@@ -26,6 +26,11 @@ pub trait Transport {
     /// build's one pack. It may block. A file that the build lacks is [`io::ErrorKind::NotFound`].
     fn open(&mut self, file: &str) -> io::Result<Box<dyn Read>>;
 
+    /// Opens the boot pack. It may block. Override it to make use of the pack's size or hash.
+    fn open_boot(&mut self, pack: &PackInfo) -> io::Result<Box<dyn Read>> {
+        self.open(&pack.file_name())
+    }
+
     /// Starts to fetch a deferred pack. This is called within a frame, so neither it nor the
     /// stream may block: while no bytes are at hand, the stream answers
     /// [`io::ErrorKind::WouldBlock`]. [`in_background`] makes such a stream from a blocking one.
@@ -35,6 +40,10 @@ pub trait Transport {
 impl<T: Transport + ?Sized> Transport for Box<T> {
     fn open(&mut self, file: &str) -> io::Result<Box<dyn Read>> {
         (**self).open(file)
+    }
+
+    fn open_boot(&mut self, pack: &PackInfo) -> io::Result<Box<dyn Read>> {
+        (**self).open_boot(pack)
     }
 
     fn start(&mut self, pack: &PackInfo) -> io::Result<Box<dyn Read>> {

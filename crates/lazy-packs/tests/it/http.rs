@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Duration;
 
-use lysa_lazy_packs::{HttpTransport, Packs, Status};
+use lysa_lazy_packs::{Catalog, HttpTransport, Packs, Status};
 use lysa_vfs::Vfs;
 
 use crate::support::{Build, Log, eager_build, finish, lazy_build, log, theme};
@@ -37,10 +37,11 @@ fn serve(build: Build) -> (HttpTransport, Sender<Mischief>) {
         for socket in listener.incoming().flatten() {
             let lines = BufReader::new(&socket).lines().map_while(Result::ok);
             let request: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
-            let file =
-                request[0].split([' ', '?']).nth(1).unwrap().strip_prefix("/packs/").unwrap();
+            let target = request[0].split(' ').nth(1).unwrap().strip_prefix("/packs/").unwrap();
+            let file = target.split('?').next().unwrap();
+            let content = build.get(target).or(build.get(file)).cloned();
             // The client may hang up first.
-            let _ = answer(socket, build.get(file).cloned(), mischiefs.try_recv().ok());
+            let _ = answer(socket, content, mischiefs.try_recv().ok());
         }
     });
     (HttpTransport::new(&url).proxy_from_environment(false), sender)
@@ -114,6 +115,19 @@ fn frames_go_on_and_show_progress_while_the_server_delays() {
         thread::yield_now();
     }
     resume.send(()).unwrap();
+    assert_eq!(finish(&mut packs, "audio"), ["audio ready"]);
+}
+
+#[test]
+fn a_cache_that_holds_an_older_builds_packs_is_passed() {
+    let mut build = lazy_build();
+    for pack in Catalog::parse(&build["packs.json"]).unwrap().packs() {
+        let fresh = build.insert(pack.file_name(), b"stale".into()).unwrap();
+        build.insert(format!("{}.data?v={}", pack.name, &pack.sha256[..16]), fresh);
+    }
+    let transport: Box<dyn lysa_lazy_packs::Transport> = Box::new(serve(build).0);
+    let mut packs = Packs::open(transport).unwrap();
+    packs.request("audio", log("audio")).unwrap();
     assert_eq!(finish(&mut packs, "audio"), ["audio ready"]);
 }
 
