@@ -18,7 +18,8 @@ static uint32_t crc32(uint32_t earlier, const void *data, uint64_t size) {
 }
 
 static const rpack_seal *find_seal(directory d) {
-    if (!holds_range(d.file, d.end, sizeof(rpack_seal))) return NULL;
+    bool is_data = d.count > 0 && (d.records[0].offset == 0 || d.records[0].offset == d.end);
+    if (is_data || !holds_range(d.file, d.end, sizeof(rpack_seal))) return NULL;
     const rpack_seal *seal = (const void *)(d.file.at + d.end);
     size_t from = sizeof seal->magic, to = offsetof(rpack_seal, own_crc);
     bool has_magic = memcmp(seal->magic, RPACK_SEAL_MAGIC, from) == 0;
@@ -27,8 +28,7 @@ static const rpack_seal *find_seal(directory d) {
         check(seal->file_len <= d.file.size, "CutOff");
         return seal;
     }
-    bool is_data = d.count > 0 && (d.records[0].offset == 0 || d.records[0].offset == d.end);
-    check(has_magic == has_crc || is_data, "DamagedChecksums");
+    check(has_magic == has_crc, "DamagedChecksums");
     return NULL;
 }
 

@@ -114,14 +114,11 @@ function findOffsetBase(records, end, length) {
 
 /** @param {Fields} file @param {number} at @returns {number | null} Null without a checksum block. */
 function readSealVersion(file, at) {
-  if (at + SEAL > file.length) return null;
+  const isData = at > HEADER && [0, at].includes(file.u64(HEADER + PATH));
+  if (isData || at + SEAL > file.length) return null;
   const hasMagic = String.fromCharCode(...file.part(at, 8)) === "LYPKSUMS";
   const crc = crc32(file.part(at + 8, 20), crc32(new TextEncoder().encode("LYPKSUMS")));
-  if (hasMagic !== (crc === file.u32(at + 28))) {
-    const isData = file.length >= HEADER + RECORD && [0, at].includes(file.u64(HEADER + PATH));
-    ensure(isData, "DamagedChecksums", "the .rpack's checksum block is damaged");
-    return null;
-  }
+  ensure(hasMagic === (crc === file.u32(at + 28)), "DamagedChecksums", "the .rpack's checksum block is damaged");
   if (hasMagic) file.need(file.u64(at + 12));
   return hasMagic ? file.u32(at + 8) : null;
 }

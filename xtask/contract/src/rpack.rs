@@ -53,6 +53,10 @@ fn cases() -> Result<Vec<Case>> {
         golden("offsets-from-the-blob", from_blob),
         golden("repeated-path", repeated),
         golden("later-checksum-version", with_seal_version(&sealed, 2)),
+        golden(
+            "data-that-spells-a-block",
+            to_vec(&[("block", &sealed[END..])], Layout::Reference)?,
+        ),
         invalid("wrong-magic", "NotAPack", patched(&plain, 5, b"Z")),
         invalid(
             "version-2",
