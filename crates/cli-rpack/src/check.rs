@@ -1,13 +1,12 @@
 //! `rpack check`.
 
-use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use lysa_cook::{Check, Fault};
 
-use crate::output::{self, printable};
+use crate::output::{self, write_lines};
 
 /// Check a game's pack manifest, file names and links
 ///
@@ -59,8 +58,4 @@ pub fn tell_faults(faults: &[Fault]) {
     for fault in faults {
         let _ = write_lines(&mut io::stderr(), fault);
     }
-}
-
-pub fn write_lines(output: &mut dyn Write, text: impl Display) -> io::Result<()> {
-    text.to_string().lines().try_for_each(|line| writeln!(output, "{}", printable(line)))
 }

@@ -13,8 +13,8 @@ use lysa_cook::{Cook, Error, Output, Report, Watch};
 use serde_json::json;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::check::{Game, tell_faults, write_lines};
-use crate::output;
+use crate::check::{Game, tell_faults};
+use crate::output::{self, write_lines};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
 

@@ -2,6 +2,7 @@
 
 mod assets;
 mod assets_tables;
+mod catalog;
 mod pack;
 mod skap;
 
@@ -9,10 +10,11 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use lysa_lazy_packs::Catalog;
 use lysa_pack::Archive;
 use lysa_vfs::{AssetPath, Stream, text};
 
-/// Describe an .assets, .skap, .rpack or zip file, told by its content
+/// Describe an .assets, .skap, .rpack, zip or packs.json, told by its content
 ///
 /// For a file inside a pack, add its path there: `rpack inspect game.rpack res/ship.assets`.
 #[derive(clap::Args)]
@@ -54,6 +56,11 @@ pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
         pack::print(&archive, arguments.json, stdout)
     } else if head.starts_with(&::skap::MAGIC) {
         skap::print(stream, arguments.json, stdout).context(name)
+    } else if is_like_a_catalog(&head) {
+        let bytes = stream.into_bytes().context(name.clone())?;
+        let catalog =
+            Catalog::parse(&bytes).context(format!("{name} is not a valid packs.json"))?;
+        catalog::print(&catalog, arguments.json, stdout)
     } else {
         bail!("{name}: {}", explain_unknown(&head))
     }
@@ -74,6 +81,12 @@ impl Subject {
     }
 }
 
+/// JSON has no magic number, so this goes by the names of the first members.
+fn is_like_a_catalog(head: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(head);
+    text.trim_start_matches('\u{feff}').trim_start().starts_with('{') && text.contains("\"packs\"")
+}
+
 fn explain_unknown(head: &[u8]) -> &'static str {
     if head.is_empty() {
         "the file is empty"
@@ -82,6 +95,6 @@ fn explain_unknown(head: &[u8]) -> &'static str {
     } else if head.starts_with(b"glTF") {
         "it is a glTF file; convert it with gltf2lysa first"
     } else {
-        "it is not an .assets, .skap, .rpack or zip file"
+        "it is not an .assets, .skap, .rpack, zip or packs.json"
     }
 }

@@ -65,7 +65,7 @@ fn main() -> ExitCode {
     match outcome.and_then(|()| Ok(flushed?)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            let _ = writeln!(io::stderr(), "error: {error:#}");
+            let _ = output::write_lines(&mut io::stderr(), format_args!("error: {error:#}"));
             ExitCode::FAILURE
         }
     }

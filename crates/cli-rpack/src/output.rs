@@ -44,6 +44,11 @@ pub fn tell(label: &str, messages: impl IntoIterator<Item = impl Display>) {
     }
 }
 
+/// Like `writeln!`, with each line made [`printable`].
+pub fn write_lines(output: &mut dyn Write, text: impl Display) -> io::Result<()> {
+    text.to_string().lines().try_for_each(|line| writeln!(output, "{}", printable(line)))
+}
+
 /// Escapes control characters, so that a name from a pack cannot steer the terminal.
 pub fn printable(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());

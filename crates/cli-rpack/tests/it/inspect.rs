@@ -76,3 +76,14 @@ fn a_skap_is_listed_loose_or_packed() {
     assert_eq!((&listing["format"], &listing["assets"][1]["width"]), (&json!("skap"), &json!(5)));
     project.rpack("inspect carbon.skap").fails_saying(&["carbon.skap", "Carbon"]);
 }
+
+#[test]
+fn a_catalog_prints_its_packs() {
+    let manifest = r#"{"version": 1, "boot": ["*.txt"], "packs": {}}"#;
+    let project = Project::new(&[("in/asset-packs.json", manifest), ("in/a.txt", "text")]);
+    project.rpack("cook in -o out --lazy").succeeds();
+    assert!(project.rpack("inspect out/packs.json").succeeds().contains("\nboot      1  340 B  "));
+    let catalog = project.rpack("inspect out/packs.json --json").json();
+    assert_eq!(catalog["packs"][0]["paths"], json!(["a.txt"]));
+    project.rpack("inspect in/asset-packs.json").fails_saying(&["not a valid packs.json"]);
+}
