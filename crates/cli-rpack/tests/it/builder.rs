@@ -45,6 +45,19 @@ fn a_list_from_powershell_gives_the_same_pack() {
 }
 
 #[test]
+fn a_listed_path_that_is_not_clean_is_found_by_its_clean_name_or_refused() {
+    let project = Project::new(&[("a.txt", "a"), ("b.txt", "b"), ("c/d.txt", "d")]);
+    project.write("list", "./b.txt\nc\\d.txt\n");
+    let run = project.rpack_builder("-o out.rpack -l list");
+    assert!(run.stderr.starts_with("Warning: ./b.txt: stored as written"), "{run:?}");
+    assert_eq!(project.rpack("cat out.rpack b.txt c/d.txt").succeeds(), "bd");
+    project.rpack("cat out.rpack B.txt").fails_saying(&["B.txt", "b.txt"]);
+
+    project.write("list", "/a.txt\n");
+    project.rpack_builder("-o out.rpack -l list").fails_saying(&["/a.txt", "not found"]);
+}
+
+#[test]
 fn verbose_output_has_the_references_shape() {
     let run = project().rpack_builder("-v -o out.rpack -l list.txt -b in");
     let (base, rest) = run.succeeds().split_once('\n').unwrap();

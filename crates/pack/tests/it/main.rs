@@ -2,6 +2,8 @@
 
 mod build;
 mod extract;
+#[cfg(unix)]
+mod large;
 mod list;
 mod replace;
 #[cfg(feature = "zip")]
