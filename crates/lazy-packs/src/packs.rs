@@ -24,6 +24,9 @@ type Callback<C> = Box<dyn FnOnce(&mut C, &Status)>;
 ///
 /// Packs are fetched one at a time, in the order of their requests, and stay mounted for good.
 /// `C` is whatever the game hands to [`update`](Self::update) for its callbacks to change.
+///
+/// It stays on its thread, so that callbacks and transports need not be `Send`. Its
+/// [`source`](Self::source) can be read from any.
 pub struct Packs<C = ()> {
     source: Arc<dyn Source>,
     /// Absent in an eager build.
