@@ -9,7 +9,9 @@ pub(crate) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
     let document: Value =
         serde_json::from_str(&text).map_err(|error| format!("is not valid JSON: {error}"))?;
     match document.get("version") {
-        Some(version) if version == 1 => serde_json::from_str(&text).map_err(|e| e.to_string()),
+        Some(version) if version.as_f64() == Some(1.0) => {
+            serde_json::from_str(&text).map_err(|e| e.to_string())
+        }
         Some(version) => Err(format!("has the version {version}, and only 1 can be read")),
         None => Err("must be an object with \"version\": 1".to_owned()),
     }

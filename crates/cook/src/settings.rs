@@ -41,12 +41,16 @@ struct Rule {
     convert: Option<bool>,
     format: Option<Parsed<Format>>,
     quality: Option<Parsed<Quality>>,
-    max_size: Option<u32>,
+    max_size: Option<Parsed<Side>>,
     backend: Option<Parsed<Backend>>,
     scene: Option<String>,
     #[serde(default)]
     allow: Vec<Parsed<LossKind>>,
 }
+
+/// A side of a texture, which is at least one block.
+#[derive(Clone, Copy, Debug)]
+struct Side(u32);
 
 impl Settings {
     pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, Fault> {
@@ -74,7 +78,8 @@ impl Settings {
             options.color_format = rule.format.map_or(options.color_format, |Parsed(value)| value);
             options.quality = rule.quality.map_or(options.quality, |Parsed(value)| value);
             options.backend = rule.backend.map_or(options.backend, |Parsed(value)| value);
-            options.max_size = rule.max_size.or(options.max_size);
+            options.max_size =
+                rule.max_size.map(|Parsed(Side(pixels))| pixels).or(options.max_size);
             options.scene = rule.scene.clone().or(options.scene);
         }
         options
@@ -138,6 +143,13 @@ impl Setting for Pattern {
 impl Setting for ByteSize {
     fn from_text(text: &str) -> Result<Self, String> {
         text.parse::<Self>().map_err(|error| error.to_string())
+    }
+}
+
+impl Setting for Side {
+    fn from_text(text: &str) -> Result<Self, String> {
+        let pixels = text.parse().ok().filter(|&pixels| pixels >= 4);
+        pixels.map(Self).ok_or_else(|| format!("{text} is not a whole number of pixels, 4 or more"))
     }
 }
 

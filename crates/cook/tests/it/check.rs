@@ -18,7 +18,10 @@ fn a_sound_game_passes_however_its_manifest_is_saved() {
     let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let all_boot = r#"{"version": 1, "boot": ["**"], "packs": {}}"#;
-    for manifest in [text.as_bytes(), marked.as_bytes(), &utf16, all_boot.as_bytes()] {
+    let with_point = text.replace("\"version\": 1", "\"version\": 1.0");
+    for manifest in
+        [text.as_bytes(), marked.as_bytes(), &utf16, all_boot.as_bytes(), with_point.as_bytes()]
+    {
         game.write(MANIFEST, manifest);
         let findings = Check::new(game.asset("")).lazy(true).run().unwrap();
         assert_eq!(findings.to_string(), "Checked 19 files and 12 links: 0 errors, 0 warnings");

@@ -46,6 +46,10 @@ fn faulty_settings_are_named() {
         (r#""ignored": []"#, "unknown field `ignored`"),
         (r#""models": [{"match": "**", "format": "bc9"}]"#, "none of bc1, bc2, bc3, bc7"),
         (r#""models": [{"match": "Models/**"}]"#, "write \"models/**\""),
+        (
+            r#""models": [{"match": "**", "max_size": 0}]"#,
+            "asset-cook.json: 0 is not a whole number",
+        ),
         (r#""budgets": {"boot": "lots"}"#, "not a size"),
         (r#""budgets": {"bot": 1}"#, "no such pack"),
         (r#""ignore": ["ui/*.png"]"#, "\"ui/*.png\" in asset-cook.json ignores it"),
