@@ -4,7 +4,7 @@ use super::bits::Bits;
 use super::isa::Isa;
 use super::lanes::{Int, Mask, Real};
 use super::line::{Arithmetic, Depth, Grid, Lines, Parity, Problem};
-use super::subsets::Subsets;
+use super::subsets::{Subsets, whole_range};
 use super::tile::Channel;
 
 const EIGHT_VALUES: Grid = Grid::new([8; 4], Parity::Free, 7, Arithmetic::Exact);
@@ -33,21 +33,25 @@ pub(super) fn encode_interpolated<S: Isa>(
     effort: &ChannelEffort,
 ) -> Bits<S, 4> {
     vectorised!(simd, {
+        // An opaque image's alpha, for one. The search would give these same bytes.
+        let [low, high] = whole_range(channel);
+        if !low.less(high).any() {
+            let zero = Int::splat(simd, 0);
+            return Bits::from_words([low | low << 8, zero, zero, zero], 64);
+        }
         let (pixels, weights) = (std::array::from_ref(channel), [Real::splat(simd, 1.0)]);
         let whole = Subsets::whole(simd);
         let eight = Problem { simd, pixels, subsets: &whole, weights, grid: &EIGHT_VALUES }
             .solve(&effort.eight_values, effort.six_values.is_some());
-        let mut bits = pack(ordered(&eight, EIGHT_VALUES.last_index, true));
+        let mut bits = pack_eight(&eight);
         if let Some(depth) = &effort.six_values {
-            let (extreme, extreme_error) = extremes(simd, channel, whole.range(channel)[0]);
+            let (extreme, extreme_error) = extremes(simd, channel, [low, high]);
             let subsets = Subsets::split_off(&extreme);
             let six = Problem { simd, pixels, subsets: &subsets, weights, grid: &SIX_VALUES }
                 .solve(depth, true);
-            let (ends, numbers) = ordered(&six, SIX_VALUES.last_index, false);
-            let numbers = each!(|i| extreme[i].select((channel[i] >> 7) + 6, numbers[i]));
             bits.replace_where(
                 (six.errors[0] + extreme_error).less(eight.error()),
-                &pack((ends, numbers)),
+                &pack_six(&six, channel, &extreme),
             );
         }
         bits
@@ -72,29 +76,43 @@ fn extremes<S: Isa>(
     (extreme, error.real())
 }
 
-/// The ends in the order that selects the mode, and the pixels' numbers: 0 and 1 for the ends, and
-/// from 2 for the positions between them.
+/// The greater end comes first. The ends are numbered 0 and 1, and the positions between them from 2.
 #[inline(always)]
-fn ordered<S: Isa, const N: usize>(
-    lines: &Lines<S, N, 1>,
-    last: i16,
-    greater_first: bool,
-) -> ([Int<S>; 2], Channel<S>) {
+fn pack_eight<S: Isa>(lines: &Lines<S, 1, 1>) -> Bits<S, 4> {
+    /// The lowest bit of each of a row's indices.
+    const ONES: i16 = 0o1111;
     let [[a], [b]] = lines.codes[0];
-    let swapped = if greater_first { a.less(b) } else { b.less(a) };
-    let (one, last_index) = (Int::splat(a.simd(), 1), Int::splat(a.simd(), last));
-    // Equal ends give every pixel index 0, which means the same in both modes.
-    let numbers = each!(|i| {
-        let position = swapped.select(last_index - lines.indices[i], lines.indices[i]);
-        position.equals(last).select(one, position + position.min(one))
-    });
-    ([swapped.select(b, a), swapped.select(a, b)], numbers)
+    let flip = a.less(b).keep(Int::splat(a.simd(), 7 * ONES));
+    // Equal ends select the other mode, in which only the low numbers mean the same.
+    let distinct = !(a - b).equals(0);
+    let mut bits = Bits::new(a.simd());
+    bits.push(a.max(b) | a.min(b) << 8, 16);
+    for row in 0..4 {
+        let [w, x, y, z] = each!(|column| lines.indices[row * 4 + column]);
+        let positions = (w | x << 3 | y << 6 | z << 9) ^ flip;
+        let next = ((positions & (3 * ONES)) + ONES) ^ (positions & (4 * ONES));
+        let at_an_end = ((next >> 1 | next >> 2) & ONES) ^ ONES;
+        bits.push(distinct.keep(next ^ at_an_end), 12);
+    }
+    bits
 }
 
+/// The lesser end comes first, and numbers 6 and 7 are 0 and 255.
 #[inline(always)]
-fn pack<S: Isa>(([first, second], numbers): ([Int<S>; 2], Channel<S>)) -> Bits<S, 4> {
-    let mut bits = Bits::new(first.simd());
-    bits.push(first | second << 8, 16);
+fn pack_six<S: Isa>(
+    lines: &Lines<S, 2, 1>,
+    channel: &Channel<S>,
+    extreme: &[Mask<S>; 16],
+) -> Bits<S, 4> {
+    let ([[a], [b]], last) = (lines.codes[0], SIX_VALUES.last_index);
+    let (one, last_index) = (Int::splat(a.simd(), 1), Int::splat(a.simd(), last));
+    let numbers = each!(|i| {
+        let position = b.less(a).select(last_index - lines.indices[i], lines.indices[i]);
+        let on_line = position.equals(last).select(one, position + position.min(one));
+        extreme[i].select((channel[i] >> 7) + 6, on_line)
+    });
+    let mut bits = Bits::new(a.simd());
+    bits.push(a.min(b) | a.max(b) << 8, 16);
     bits.push_indices(&numbers, 3, 3);
     bits
 }

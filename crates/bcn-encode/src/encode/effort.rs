@@ -78,7 +78,13 @@ const FAST: Effort = Effort {
         opaque_tries: [1, 1, 1, 1, 1, 1, 0, 0, 0],
         translucent_tries: [1, 1, 1, 1, 0, 0, 1, 0, 0],
         plan: Plan {
-            thresholds: Thresholds { likely_shape: 30.0, two_subsets: NEVER, three_subsets: NEVER },
+            thresholds: Thresholds {
+                likely_shape: 40.0,
+                few_shapes: 300.0,
+                few_count: 3,
+                two_subsets: NEVER,
+                three_subsets: NEVER,
+            },
             first: bc7(1),
             runners_up: Some(Round { gain: 4.0, ..round(1.05, bc7(1)) }),
             finals: &[],
@@ -92,7 +98,13 @@ const BALANCED: Effort = Effort {
     bc7: Bc7Effort {
         opaque_tries: [1, 1, 1, 1, 1, 1, 0, 1, 1],
         plan: Plan {
-            thresholds: Thresholds { likely_shape: 5.0, two_subsets: 120.0, three_subsets: 600.0 },
+            thresholds: Thresholds {
+                likely_shape: 5.0,
+                few_shapes: 80.0,
+                few_count: 4,
+                two_subsets: 600.0,
+                three_subsets: 600.0,
+            },
             first: bc7(1),
             runners_up: Some(round(0.97, bc7(1))),
             finals: &[Round { ceiling: 12.0, ..round(0.99, bc7(3)) }],
@@ -116,7 +128,13 @@ const HIGH: Effort = Effort {
         opaque_tries: [1, 2, 1, 1, 3, 3, 0, 1, 1],
         translucent_tries: [1, 2, 2, 2, 0, 0, 3, 0, 0],
         plan: Plan {
-            thresholds: Thresholds { likely_shape: 0.0, two_subsets: 0.0, three_subsets: 250.0 },
+            thresholds: Thresholds {
+                likely_shape: 0.0,
+                few_shapes: 0.0,
+                few_count: 6,
+                two_subsets: 100.0,
+                three_subsets: 250.0,
+            },
             first: bc7(1),
             runners_up: Some(round(0.82, bc7(1))),
             finals: &[round(0.92, bc7(5).polished(1, 1))],
@@ -137,7 +155,13 @@ const BEST: Effort = Effort {
         opaque_tries: [1, 3, 3, 3, 10, 10, 0, 4, 6],
         translucent_tries: [1, 4, 4, 4, 0, 0, 10, 0, 0],
         plan: Plan {
-            thresholds: Thresholds { likely_shape: 0.0, two_subsets: 0.0, three_subsets: 30.0 },
+            thresholds: Thresholds {
+                likely_shape: 0.0,
+                few_shapes: 0.0,
+                few_count: 1,
+                two_subsets: 0.0,
+                three_subsets: 30.0,
+            },
             first: bc7(2),
             runners_up: Some(round(0.4, bc7(2))),
             finals: &[

@@ -25,8 +25,14 @@ pub(super) const fn lane_count<S: Isa>() -> usize {
 pub(super) struct Int<S: Isa>(S::i16s);
 
 /// A float for each block. It must never be NaN, on which CPUs disagree.
+///
+/// `H` is 1 where a loop takes the halves of the batch in turn, so that its state fits in registers.
 #[derive(Clone, Copy)]
-pub(super) struct Real<S: Isa>([S::f32s; 2]);
+pub(super) struct Real<S: Isa, const H: usize = 2>([S::f32s; H]);
+
+/// Exact sums of products for half of the batch.
+#[derive(Clone, Copy)]
+pub(super) struct HalfSum<S: Isa>(S::i32s);
 
 /// A truth value for each block.
 #[derive(Clone, Copy)]
@@ -37,25 +43,28 @@ pub(super) struct Mask<S: Isa>(S::mask16s);
 pub(super) struct Pair<S: Isa>([S::i32s; 2]);
 
 macro_rules! operators {
-    ($type:ident, $scalar:ty, $($trait:ident $method:ident),*) => {$(
-        impl<S: Isa> $trait for $type<S> {
+    (@one [$($generics:tt)*] $type:ty, $scalar:ty, $trait:ident $method:ident) => {
+        impl<$($generics)*> $trait for $type {
             type Output = Self;
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
                 self.zip(other, #[inline(always)] |a, b| a.$method(b))
             }
         }
-        impl<S: Isa> $trait<$scalar> for $type<S> {
+        impl<$($generics)*> $trait<$scalar> for $type {
             type Output = Self;
             #[inline(always)]
             fn $method(self, other: $scalar) -> Self {
                 self.$method(Self::splat(self.simd(), other))
             }
         }
-    )*};
+    };
+    ($generics:tt $type:ty, $scalar:ty, $($trait:ident $method:ident),*) => {
+        $(operators!(@one $generics $type, $scalar, $trait $method);)*
+    };
 }
-operators!(Int, i16, Add add, Sub sub, Mul mul, BitAnd bitand, BitOr bitor, BitXor bitxor);
-operators!(Real, f32, Add add, Sub sub, Mul mul, Div div);
+operators!([S: Isa] Int<S>, i16, Add add, Sub sub, Mul mul, BitAnd bitand, BitOr bitor, BitXor bitxor);
+operators!([S: Isa, const H: usize] Real<S, H>, f32, Add add, Sub sub, Mul mul, Div div);
 
 impl<S: Isa> Shl<u32> for Int<S> {
     type Output = Self;
@@ -148,6 +157,11 @@ impl<S: Isa> Int<S> {
     }
 
     #[inline(always)]
+    pub fn unsigned_min(self, other: Self) -> Self {
+        Self(self.0.cast_unsigned().min(other.0.cast_unsigned()).cast_signed())
+    }
+
+    #[inline(always)]
     pub fn unsigned_shr(self, bits: u32) -> Self {
         Self((self.0.cast_unsigned() >> bits).cast_signed())
     }
@@ -177,19 +191,6 @@ impl<S: Isa> Int<S> {
 }
 
 impl<S: Isa> Pair<S> {
-    /// The sum of all products of corresponding numbers, which must be below 2²⁴.
-    #[inline(always)]
-    pub fn dot<const N: usize>(a: &[Self; N], b: &[Self; N]) -> Real<S> {
-        Real(each!(|h| {
-            let mut sum = S::i32s::splat(a[0].0[h].token(), 0);
-            for i in 0..N {
-                let (a, b): (S::i16s, S::i16s) = (a[i].0[h].bitcast(), b[i].0[h].bitcast());
-                sum += a.pairwise_dot_product(b);
-            }
-            sum.to_float()
-        }))
-    }
-
     /// The pairs as 32-bit lanes, for each half of the batch.
     #[inline(always)]
     pub fn halves(self) -> [S::i32s; 2] {
@@ -197,33 +198,30 @@ impl<S: Isa> Pair<S> {
     }
 }
 
-impl<S: Isa> Real<S> {
-    /// The low bits of a float that [`Real::tagged`] replaces.
-    pub const TAG_BITS: u32 = 63;
+impl<S: Isa> HalfSum<S> {
+    #[inline(always)]
+    pub fn zero(simd: S) -> Self {
+        Self(S::i32s::splat(simd, 0))
+    }
 
+    /// Adds the products of the pairs' first numbers and of their second ones.
+    #[inline(always)]
+    pub fn add_products(&mut self, half: usize, a: Pair<S>, b: Pair<S>) {
+        let (a, b): (S::i16s, S::i16s) = (a.0[half].bitcast(), b.0[half].bitcast());
+        self.0 += a.pairwise_dot_product(b);
+    }
+
+    /// The sums must be below 2²⁴.
+    #[inline(always)]
+    pub fn join(halves: [Self; 2]) -> Real<S> {
+        Real(each!(|h| halves[h].0.to_float()))
+    }
+}
+
+impl<S: Isa, const H: usize> Real<S, H> {
     #[inline(always)]
     pub fn splat(simd: S, value: f32) -> Self {
-        Self([S::f32s::splat(simd, value); 2])
-    }
-
-    #[inline(always)]
-    pub fn load(simd: S, values: &[f32]) -> Self {
-        let half = S::f32s::LEN;
-        Self(each!(|h| S::f32s::from_slice(simd, &values[h * half..][..half])))
-    }
-
-    #[inline(always)]
-    pub fn store(self, values: &mut [f32]) {
-        let half = S::f32s::LEN;
-        self.0[0].store_slice(&mut values[..half]);
-        self.0[1].store_slice(&mut values[half..2 * half]);
-    }
-
-    #[inline(always)]
-    pub fn to_array(self) -> [f32; MAX_LANES] {
-        let mut values = [0.0; MAX_LANES];
-        self.store(&mut values);
-        values
+        Self([S::f32s::splat(simd, value); H])
     }
 
     #[inline(always)]
@@ -233,7 +231,7 @@ impl<S: Isa> Real<S> {
 
     #[inline(always)]
     fn zip(self, other: Self, operation: impl Fn(S::f32s, S::f32s) -> S::f32s) -> Self {
-        Self([operation(self.0[0], other.0[0]), operation(self.0[1], other.0[1])])
+        Self(each!(|h| operation(self.0[h], other.0[h])))
     }
 
     #[inline(always)]
@@ -272,6 +270,47 @@ impl<S: Isa> Real<S> {
         Self::splat(self.simd(), numerator) / self
     }
 
+    /// `then` where `self < other`, else `otherwise`.
+    #[inline(always)]
+    pub fn if_less(self, other: Self, then: Self, otherwise: Self) -> Self {
+        Self(each!(|h| self.0[h].simd_lt(other.0[h]).select(then.0[h], otherwise.0[h])))
+    }
+}
+
+impl<S: Isa> Real<S> {
+    /// The low bits of a float that [`Real::tagged`] replaces.
+    pub const TAG_BITS: u32 = 63;
+
+    #[inline(always)]
+    pub fn half(self, half: usize) -> Real<S, 1> {
+        Real([if half == 0 { self.0[0] } else { self.0[1] }])
+    }
+
+    #[inline(always)]
+    pub fn set_half(&mut self, half: usize, value: Real<S, 1>) {
+        self.0[half] = value.0[0];
+    }
+
+    #[inline(always)]
+    pub fn load(simd: S, values: &[f32]) -> Self {
+        let half = S::f32s::LEN;
+        Self(each!(|h| S::f32s::from_slice(simd, &values[h * half..][..half])))
+    }
+
+    #[inline(always)]
+    pub fn store(self, values: &mut [f32]) {
+        let half = S::f32s::LEN;
+        self.0[0].store_slice(&mut values[..half]);
+        self.0[1].store_slice(&mut values[half..2 * half]);
+    }
+
+    #[inline(always)]
+    pub fn to_array(self) -> [f32; MAX_LANES] {
+        let mut values = [0.0; MAX_LANES];
+        self.store(&mut values);
+        values
+    }
+
     /// Rounds to nearest. Adding 1.5 × 2²³ leaves the integer in the low bits of the float.
     #[inline(always)]
     pub fn round(self) -> Int<S> {
@@ -298,12 +337,6 @@ impl<S: Isa> Real<S> {
     pub fn not_above_bits(self, other: Self) -> u64 {
         let [first, second] = each!(|h| self.0[h].simd_le(other.0[h]).to_bitmask());
         first | second << S::f32s::LEN
-    }
-
-    /// `then` where `self < other`, else `otherwise`.
-    #[inline(always)]
-    pub fn if_less(self, other: Self, then: Self, otherwise: Self) -> Self {
-        Self(each!(|h| self.0[h].simd_lt(other.0[h]).select(then.0[h], otherwise.0[h])))
     }
 
     /// Stores a number below 64 in the lowest bits, where it survives sorting.

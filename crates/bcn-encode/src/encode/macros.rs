@@ -1,5 +1,5 @@
-//! Two macros that keep vector code inside a function that has the CPU's features. Outside one,
-//! every vector operation silently becomes a call, some forty times slower.
+//! Macros that keep vector code in registers, and inside a function that has the CPU's features.
+//! Outside one, every vector operation silently becomes a call, some forty times slower.
 
 /// Builds an array from a function of the index. Unlike `array::from_fn`, it is always inlined.
 macro_rules! each {
@@ -20,6 +20,19 @@ macro_rules! vectorised {
             #[inline(always)]
             || $body,
         )
+    };
+}
+
+/// Runs `$body` for each of a block's 16 pixels, or with `step 2` for every other one. The number of
+/// rows is hidden from the compiler, which would otherwise interleave all four and run out of registers.
+macro_rules! for_pixels {
+    ($pixel:ident $(step $step:literal)?, $body:block) => {
+        for row in 0..std::hint::black_box(3_usize) % 4 + 1 {
+            for column in 0..4 $(/ $step)? {
+                let $pixel = 4 * row + column $(* $step)?;
+                $body
+            }
+        }
     };
 }
 

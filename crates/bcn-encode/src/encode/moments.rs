@@ -1,33 +1,36 @@
 //! Sums and sums of products, from which the best line through some pixels and its error follow.
 
 use super::isa::Isa;
-use super::lanes::{Int, Pair, Real};
+use super::lanes::{HalfSum, Int, Real};
 use super::subsets::Subsets;
 use super::tile::Channel;
 
 /// A symmetric matrix. Only `[a][b]` with `a <= b` is kept up to date.
-type Triangle<S, const C: usize> = [[Real<S>; C]; C];
+type Triangle<S, const C: usize, const H: usize> = [[Real<S, H>; C]; C];
 
 /// The moments of a set of pixels with `C` channels. Whole pixel values make them exact.
 #[derive(Clone, Copy)]
-pub(super) struct Moments<S: Isa, const C: usize> {
-    pub sums: [Real<S>; C],
-    products: Triangle<S, C>,
+pub(super) struct Moments<S: Isa, const C: usize, const H: usize = 2> {
+    pub sums: [Real<S, H>; C],
+    products: Triangle<S, C, H>,
 }
 
 /// The sums of products of deviations from the mean.
 #[derive(Clone, Copy)]
-pub(super) struct Scatter<S: Isa, const C: usize>(Triangle<S, C>);
+pub(super) struct Scatter<S: Isa, const C: usize, const H: usize = 2>(Triangle<S, C, H>);
 
 /// A set's squared deviations, split into the part along its best line and the part off it.
 #[derive(Clone, Copy)]
-pub(super) struct Spread<S: Isa> {
-    pub along: Real<S>,
-    pub off: Real<S>,
+pub(super) struct Spread<S: Isa, const H: usize = 2> {
+    pub along: Real<S, H>,
+    pub off: Real<S, H>,
 }
 
 #[inline(always)]
-pub(super) fn dot<S: Isa, const C: usize>(a: &[Real<S>; C], b: &[Real<S>; C]) -> Real<S> {
+pub(super) fn dot<S: Isa, const C: usize, const H: usize>(
+    a: &[Real<S, H>; C],
+    b: &[Real<S, H>; C],
+) -> Real<S, H> {
     let mut sum = a[0] * b[0];
     for c in 1..C {
         sum = sum + a[c] * b[c];
@@ -35,13 +38,34 @@ pub(super) fn dot<S: Isa, const C: usize>(a: &[Real<S>; C], b: &[Real<S>; C]) ->
     sum
 }
 
-impl<S: Isa, const C: usize> Moments<S, C> {
-    #[inline(always)]
-    pub fn empty(simd: S) -> Self {
-        let zero = Real::splat(simd, 0.0);
-        Self { sums: [zero; C], products: [[zero; C]; C] }
-    }
+/// The sums of products for half of the batch, which is as much as the registers hold. Every other
+/// pixel is added to `sums` on the way.
+#[inline(always)]
+fn half_products<S: Isa, const C: usize, const N: usize, const HALF: usize>(
+    pixels: &[Channel<S>; C],
+    subsets: &Subsets<S, N>,
+    subset: usize,
+    sums: &mut [Int<S>; C],
+) -> [[HalfSum<S>; C]; C] {
+    let mut products = [[HalfSum::zero(pixels[0][0].simd()); C]; C];
+    for_pixels!(i step 2, {
+        let pairs: [_; C] = each!(|c| {
+            let both: [_; 2] = each!(|j| subsets.keep(subset, i + j, pixels[c][i + j]));
+            sums[c] = sums[c] + both[HALF];
+            both[0].pair(both[1])
+        });
+        for a in 0..C {
+            for b in 0..C {
+                if a <= b {
+                    products[a][b].add_products(HALF, pairs[a], pairs[b]);
+                }
+            }
+        }
+    });
+    products
+}
 
+impl<S: Isa, const C: usize> Moments<S, C> {
     /// The moments of one subset of `pixels`.
     #[inline(always)]
     pub fn of<const N: usize>(
@@ -50,47 +74,49 @@ impl<S: Isa, const C: usize> Moments<S, C> {
         subset: usize,
     ) -> Self {
         let simd = pixels[0][0].simd();
-        let mut moments = Self::empty(simd);
-        let pairs: [[Pair<S>; 8]; C] = each!(|c| {
-            let mut sum = Int::splat(simd, 0);
-            let pairs = each!(|i| {
-                let [a, b] = each!(|j| subsets.keep(subset, 2 * i + j, pixels[c][2 * i + j]));
-                sum = sum + a + b;
-                a.pair(b)
-            });
-            moments.sums[c] = sum.unsigned_real();
-            pairs
-        });
-        for a in 0..C {
-            for b in a..C {
-                moments.products[a][b] = Pair::dot(&pairs[a], &pairs[b]);
-            }
+        let mut sums = [Int::splat(simd, 0); C];
+        let first = half_products::<S, C, N, 0>(pixels, subsets, subset, &mut sums);
+        let second = half_products::<S, C, N, 1>(pixels, subsets, subset, &mut sums);
+        Self {
+            sums: each!(|c| sums[c].unsigned_real()),
+            products: each!(|a| each!(|b| HalfSum::join([first[a][b], second[a][b]]))),
         }
-        moments
+    }
+
+    /// The moments of every subset. The first is what the others leave, which needs no masks.
+    #[inline(always)]
+    pub fn of_each<const N: usize>(pixels: &[Channel<S>; C], subsets: &Subsets<S, N>) -> [Self; N] {
+        let mut all = [Self::of(pixels, &Subsets::whole(pixels[0][0].simd()), 0); N];
+        for s in 1..N {
+            all[s] = Self::of(pixels, subsets, s);
+            all[0] = all[0].without(&all[s]);
+        }
+        all
+    }
+}
+
+impl<S: Isa, const C: usize, const H: usize> Moments<S, C, H> {
+    #[inline(always)]
+    pub fn empty(simd: S) -> Self {
+        let zero = Real::splat(simd, 0.0);
+        Self { sums: [zero; C], products: [[zero; C]; C] }
     }
 
     #[inline(always)]
-    pub fn squares(&self, channel: usize) -> Real<S> {
+    pub fn squares(&self, channel: usize) -> Real<S, H> {
         self.products[channel][channel]
     }
 
     #[inline(always)]
-    pub fn add_pixel(&mut self, pixel: &[Real<S>; C]) {
-        for a in 0..C {
-            self.sums[a] = self.sums[a] + pixel[a];
-            for b in a..C {
-                self.products[a][b] = self.products[a][b] + pixel[a] * pixel[b];
-            }
-        }
+    pub fn of_pixel(pixel: [Real<S, H>; C]) -> Self {
+        Self { sums: pixel, products: each!(|a| each!(|b| pixel[a] * pixel[b])) }
     }
 
     #[inline(always)]
-    pub fn remove_pixel(&mut self, pixel: &[Real<S>; C]) {
-        for a in 0..C {
-            self.sums[a] = self.sums[a] - pixel[a];
-            for b in a..C {
-                self.products[a][b] = self.products[a][b] - pixel[a] * pixel[b];
-            }
+    pub fn with(&self, part: &Self) -> Self {
+        Self {
+            sums: each!(|c| self.sums[c] + part.sums[c]),
+            products: each!(|a| each!(|b| self.products[a][b] + part.products[a][b])),
         }
     }
 
@@ -104,7 +130,7 @@ impl<S: Isa, const C: usize> Moments<S, C> {
 
     /// `share` is one over the number of pixels.
     #[inline(always)]
-    pub fn scatter(&self, share: Real<S>) -> Scatter<S, C> {
+    pub fn scatter(&self, share: Real<S, H>) -> Scatter<S, C, H> {
         Scatter(each!(|a| {
             let mean = self.sums[a] * share;
             each!(|b| self.products[a][b] - mean * self.sums[b])
@@ -112,9 +138,25 @@ impl<S: Isa, const C: usize> Moments<S, C> {
     }
 }
 
-impl<S: Isa, const C: usize> Scatter<S, C> {
+impl<S: Isa, const H: usize> Spread<S, H> {
+    /// Needs no eigenvector, as the minors sum to about `along * off`.
     #[inline(always)]
-    pub fn at(&self, a: usize, b: usize) -> Real<S> {
+    pub fn of([trace, minors]: [Real<S, H>; 2]) -> Self {
+        let inverse = trace.at_least(0.25).dividing(1.0);
+        let first_guess = minors * inverse;
+        let off = first_guess * (first_guess * inverse * 1.5 + 1.0);
+        Self { along: trace - off, off }
+    }
+
+    #[inline(always)]
+    pub fn plus(self, other: Self) -> Self {
+        Self { along: self.along + other.along, off: self.off + other.off }
+    }
+}
+
+impl<S: Isa, const C: usize, const H: usize> Scatter<S, C, H> {
+    #[inline(always)]
+    pub fn at(&self, a: usize, b: usize) -> Real<S, H> {
         self.0[a.min(b)][a.max(b)]
     }
 
@@ -126,13 +168,13 @@ impl<S: Isa, const C: usize> Scatter<S, C> {
 
     /// The scatter of all channels but one.
     #[inline(always)]
-    pub fn without_channel<const L: usize>(&self, channel: usize) -> Scatter<S, L> {
+    pub fn without_channel<const L: usize>(&self, channel: usize) -> Scatter<S, L, H> {
         let kept: [usize; L] = each!(|c| c + usize::from(c >= channel));
         Scatter(each!(|a| each!(|b| self.at(kept[a], kept[b]))))
     }
 
     #[inline(always)]
-    pub fn trace(&self) -> Real<S> {
+    pub fn trace(&self) -> Real<S, H> {
         let mut trace = self.0[0][0];
         for c in 1..C {
             trace = trace + self.0[c][c];
@@ -140,9 +182,14 @@ impl<S: Isa, const C: usize> Scatter<S, C> {
         trace
     }
 
-    /// Needs no eigenvector: the 2x2 principal minors sum to about `along * off`.
     #[inline(always)]
-    pub fn spread(&self) -> Spread<S> {
+    pub fn spread(&self) -> Spread<S, H> {
+        Spread::of(self.trace_and_minors())
+    }
+
+    /// The second is the sum of the 2x2 principal minors.
+    #[inline(always)]
+    pub fn trace_and_minors(&self) -> [Real<S, H>; 2] {
         let m = &self.0;
         let (mut trace, mut minors) = (m[0][0] + m[1][1], m[0][0] * m[1][1] - m[0][1] * m[0][1]);
         for b in 2..C {
@@ -152,16 +199,13 @@ impl<S: Isa, const C: usize> Scatter<S, C> {
                 minors = minors - m[a][b] * m[a][b];
             }
         }
-        let inverse = trace.at_least(0.25).dividing(1.0);
-        let first_guess = minors * inverse;
-        let off = first_guess * (first_guess * inverse * 1.5 + 1.0);
-        Spread { along: trace - off, off }
+        [trace, minors]
     }
 
     /// A unit vector that orders the pixels along their best line, or zero for a single colour.
     /// The row of the widest channel is close enough: iterating on it gains under 0.01 dB.
     #[inline(always)]
-    pub fn axis(&self, weights: &[Real<S>; C]) -> [Real<S>; C] {
+    pub fn axis(&self, weights: &[Real<S, H>; C]) -> [Real<S, H>; C] {
         let diagonal: [_; C] = each!(|c| self.0[c][c] * weights[c]);
         let mut widest = diagonal[0];
         let mut axis: [_; C] = each!(|c| self.at(0, c));

@@ -50,46 +50,66 @@ impl<S: Isa, const N: usize> Subsets<S, N> {
         self.select(subset, pixel, value, Int::splat(value.simd(), 0))
     }
 
-    /// Sums a function of the pixel's number over each subset.
+    /// Sums `K` functions of the pixel's number over each subset.
     #[inline(always)]
-    pub fn sum(&self, simd: S, term: impl Fn(usize) -> Int<S>) -> [Int<S>; N] {
-        let mut sums = [Int::splat(simd, 0); N];
-        for pixel in 0..16 {
-            let term = term(pixel);
-            sums[0] = sums[0] + term;
+    pub fn sum<const K: usize>(
+        &self,
+        simd: S,
+        terms: impl Fn(usize) -> [Int<S>; K],
+    ) -> [[Int<S>; K]; N] {
+        let mut sums = [[Int::splat(simd, 0); K]; N];
+        for_pixels!(pixel, {
+            let terms = terms(pixel);
+            sums[0] = each!(|k| sums[0][k] + terms[k]);
             for s in 1..N {
-                sums[s] = sums[s] + self.keep(s, pixel, term);
+                sums[s] = each!(|k| sums[s][k] + self.keep(s, pixel, terms[k]));
             }
-        }
+        });
         for s in 1..N {
-            sums[0] = sums[0] - sums[s];
+            sums[0] = each!(|k| sums[0][k] - sums[s][k]);
         }
         sums
     }
 
     #[inline(always)]
     pub fn counts(&self, simd: S) -> [Real<S>; N] {
-        let one = Int::splat(simd, 1);
+        if N == 1 {
+            return [Real::splat(simd, 16.0); N];
+        }
         let counts = self.sum(
             simd,
             #[inline(always)]
-            |_| one,
+            |_| [Int::splat(simd, 1)],
         );
-        each!(|s| counts[s].unsigned_real())
+        each!(|s| counts[s][0].unsigned_real())
     }
 
     /// The least and greatest value in each subset; both are 0 in an empty one.
     #[inline(always)]
-    pub fn range(&self, values: &Channel<S>) -> [[Int<S>; 2]; N] {
-        let simd = values[0].simd();
-        each!(|s| {
-            let (mut low, mut high) = (Int::splat(simd, i16::MAX), Int::splat(simd, i16::MIN));
-            for (pixel, &value) in values.iter().enumerate() {
-                low = self.select(s, pixel, low.min(value), low);
-                high = self.select(s, pixel, high.max(value), high);
+    pub fn range(&self, simd: S, mut value: impl FnMut(usize) -> Int<S>) -> [[Int<S>; 2]; N] {
+        let mut ranges = [[Int::splat(simd, i16::MAX), Int::splat(simd, i16::MIN)]; N];
+        for_pixels!(pixel, {
+            let value = value(pixel);
+            for (s, [low, high]) in ranges.iter_mut().enumerate() {
+                *low = self.select(s, pixel, low.min(value), *low);
+                *high = self.select(s, pixel, high.max(value), *high);
             }
+        });
+        each!(|s| {
+            let [low, high] = ranges[s];
             let filled = !high.less(low);
             if N == 1 { [low, high] } else { [filled.keep(low), filled.keep(high)] }
         })
     }
+}
+
+/// The least and greatest value in each block.
+#[inline(always)]
+pub(super) fn whole_range<S: Isa>(values: &Channel<S>) -> [Int<S>; 2] {
+    let simd = values[0].simd();
+    Subsets::whole(simd).range(
+        simd,
+        #[inline(always)]
+        |i| values[i],
+    )[0]
 }

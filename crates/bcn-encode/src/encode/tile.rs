@@ -1,5 +1,7 @@
 //! A run of blocks that fits the cache, and the transposition of a batch of them into lanes.
 
+use fearless_simd::prelude::*;
+
 use super::isa::Isa;
 use super::lanes::{Int, MAX_LANES, lane_count};
 
@@ -76,17 +78,46 @@ impl Tile<'_> {
     }
 
     #[inline(always)]
-    pub fn block(&self, index: usize) -> [BlockRow; 4] {
-        each!(|y| self.rows[y][index])
+    pub fn first_pixel(&self, block: usize) -> [u8; 4] {
+        each!(|c| self.rows[0][block][c])
+    }
+
+    /// For the batch that starts at block `first`: a bit for each block of one colour, and a bit for
+    /// each opaque one.
+    #[inline(always)]
+    pub fn flat_and_opaque<S: Isa>(&self, simd: S, first: usize) -> [u64; 2] {
+        let mut in_all = [S::i32s::splat(simd, -1); 2];
+        let mut in_any = [S::i32s::splat(simd, 0); 2];
+        for y in 0..4 {
+            for (h, [a, b, c, d]) in self.columns(simd, first, y).into_iter().enumerate() {
+                in_all[h] &= a & b & c & d;
+                in_any[h] |= a | b | c | d;
+            }
+        }
+        let flat: [_; 2] = each!(|h| in_all[h].simd_eq(in_any[h]).to_bitmask());
+        let opaque: [_; 2] = each!(|h| (in_all[h] >> 24).simd_eq(-1).to_bitmask());
+        [flat[0] | flat[1] << S::i32s::LEN, opaque[0] | opaque[1] << S::i32s::LEN]
+    }
+
+    /// Row `y` of the blocks from `first` on, as the four columns of each half of a batch.
+    #[inline(always)]
+    pub fn columns<S: Isa>(&self, simd: S, first: usize, y: usize) -> [[S::i32s; 4]; 2] {
+        let half = lane_count::<S>() / 2;
+        let row = &self.rows[y][first..][..2 * half];
+        each!(|h| simd.columns(row[h * half..][..half].as_flattened()))
     }
 
     /// Loads the first `C` channels of the batch that starts at block `first`.
     #[inline(always)]
     pub fn load<S: Isa, const C: usize>(&self, simd: S, first: usize, into: &mut [Channel<S>; C]) {
-        transpose(simd, each!(|y| &self.rows[y][first..]), into);
+        vectorised!(simd, {
+            for y in 0..4 {
+                split_channels(self.columns(simd, first, y), y, into);
+            }
+        });
     }
 
-    /// Loads the listed blocks, given in rising order, as one batch.
+    /// Loads a batch of blocks that are listed in rising order. The last may be repeated.
     #[inline(always)]
     pub fn gather<S: Isa, const C: usize>(
         &self,
@@ -94,36 +125,42 @@ impl Tile<'_> {
         blocks: &[u16],
         into: &mut [Channel<S>; C],
     ) {
-        let (first, last) = (usize::from(blocks[0]), usize::from(blocks[blocks.len() - 1]));
-        if blocks.len() == lane_count::<S>() && last - first + 1 == blocks.len() {
-            return self.load(simd, first, into);
+        let (lanes, half) = (lane_count::<S>(), lane_count::<S>() / 2);
+        let blocks = &blocks[..lanes];
+        if usize::from(blocks[lanes - 1] - blocks[0]) == lanes - 1
+            && blocks[lanes - 2] != blocks[lanes - 1]
+        {
+            return self.load(simd, blocks[0].into(), into);
         }
-        let mut gathered = [[[0; 16]; MAX_LANES]; 4];
-        // Rows of one known length need one bounds check for all four.
-        let rows: [_; 4] = each!(|y| &self.rows[y][..self.len]);
-        for (lane, &block) in blocks.iter().enumerate().take(MAX_LANES) {
-            for y in 0..4 {
-                gathered[y][lane] = rows[y][usize::from(block)];
+        vectorised!(simd, {
+            let rows: [_; 4] = each!(|y| &self.rows[y][..self.len]);
+            // A limit that the compiler can see saves a bounds check for each row of each block.
+            let Some(last) = self.len.checked_sub(1) else { return };
+            let blocks: [[_; MAX_LANES / 2]; 2] =
+                each!(|h| each!(|i| usize::from(blocks[h * half + i % half]).min(last)));
+            for (y, row) in rows.into_iter().enumerate() {
+                let columns = each!(|h| {
+                    let picked: [_; MAX_LANES / 2] = each!(|i| row[blocks[h][i]]);
+                    simd.columns(picked.as_flattened())
+                });
+                split_channels(columns, y, into);
             }
-        }
-        transpose(simd, each!(|y| &gathered[y][..]), into);
+        });
     }
 }
 
 #[inline(always)]
-fn transpose<S: Isa, const C: usize>(simd: S, rows: [&[BlockRow]; 4], into: &mut [Channel<S>; C]) {
-    vectorised!(simd, {
-        let half = lane_count::<S>() / 2;
-        for (y, row) in rows.into_iter().enumerate() {
-            let [first, second] = each!(|h| simd.columns(row[h * half..][..half].as_flattened()));
-            for x in 0..4 {
-                let pixels = [first[x], second[x]];
-                let (rg, ba) = (Int::<S>::low_halves(pixels), Int::<S>::high_halves(pixels));
-                let rgba = [rg & 0xFF, rg.unsigned_shr(8), ba & 0xFF, ba.unsigned_shr(8)];
-                for c in 0..C {
-                    into[c][y * 4 + x] = rgba[c];
-                }
-            }
+fn split_channels<S: Isa, const C: usize>(
+    [first, second]: [[S::i32s; 4]; 2],
+    y: usize,
+    into: &mut [Channel<S>; C],
+) {
+    for x in 0..4 {
+        let pixels = [first[x], second[x]];
+        let (rg, ba) = (Int::<S>::low_halves(pixels), Int::<S>::high_halves(pixels));
+        let rgba = [rg & 0xFF, rg.unsigned_shr(8), ba & 0xFF, ba.unsigned_shr(8)];
+        for c in 0..C {
+            into[c][y * 4 + x] = rgba[c];
         }
-    });
+    }
 }

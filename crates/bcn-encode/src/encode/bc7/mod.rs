@@ -2,20 +2,25 @@
 //! promise most, and each queue is encoded on full vectors. Blocks that still have much to gain
 //! are queued again, for further modes and for a deeper fit.
 
+mod all_shapes;
 mod candidate;
 mod costs;
 mod flat;
+mod likely_shapes;
 mod modes;
 mod predict;
+mod queue;
 mod search;
 mod shapes;
+mod shortlists;
 
 use super::Settings;
 use super::isa::Isa;
+use super::lanes::{MAX_LANES, lane_count};
 use super::line::Depth;
 use super::tile::Tile;
 use modes::MODE_COUNT;
-
+use queue::Queue;
 use search::{Ledger, Search};
 
 /// The least predicted errors at which a block is worth each search for shapes, in rising order.
@@ -23,6 +28,9 @@ use search::{Ledger, Search};
 pub(super) struct Thresholds {
     /// One two-subset shape, by how far apart its subsets' means lie.
     pub likely_shape: f32,
+    /// The first `few_count` shapes by that measure instead.
+    pub few_shapes: f32,
+    pub few_count: usize,
     /// Every two-subset shape instead, by its predicted error.
     pub two_subsets: f32,
     /// Every three-subset shape as well.
@@ -62,8 +70,10 @@ pub(super) struct Bc7Effort {
 /// Buffers that serve tile after tile.
 #[derive(Default)]
 pub(super) struct Scratch {
-    opaque: Vec<u16>,
-    translucent: Vec<u16>,
+    opaque: Queue,
+    translucent: Queue,
+    /// A bit for each translucent block, batch by batch.
+    translucent_bits: Vec<u64>,
     ledger: Ledger,
 }
 
@@ -75,8 +85,8 @@ pub(super) fn encode<S: Isa>(
     blocks: &mut [u8],
 ) {
     let (blocks, _) = blocks.as_chunks_mut();
-    vectorised!(simd, scratch.sort_blocks(tile, blocks));
-    let Scratch { opaque, translucent, ledger } = scratch;
+    vectorised!(simd, scratch.sort_blocks(simd, tile, blocks));
+    let Scratch { opaque, translucent, ledger, .. } = scratch;
     let (weights, Bc7Effort { opaque_tries, translucent_tries, plan }) =
         (&settings.weights, &settings.effort.bc7);
     Search::<S, 3, 2> { simd, tile, members: opaque, weights, tries: opaque_tries, plan }
@@ -88,26 +98,24 @@ pub(super) fn encode<S: Isa>(
 impl Scratch {
     /// Encodes the flat blocks and lists the others.
     #[inline(always)]
-    fn sort_blocks(&mut self, tile: &Tile, blocks: &mut [[u8; 16]]) {
-        const ALPHAS: u64 = 0xFF00_0000_FF00_0000;
-        self.opaque.clear();
-        self.translucent.clear();
-        for (index, block) in blocks[..tile.len()].iter_mut().enumerate() {
-            let rows = tile.block(index);
-            let colour = each!(|c| rows[0][c]);
-            let (pairs, _) = rows.as_flattened().as_chunks();
-            let (mut in_all, mut in_any) = (u64::MAX, 0);
-            for &pair in pairs {
-                in_all &= u64::from_le_bytes(pair);
-                in_any |= u64::from_le_bytes(pair);
-            }
-            if in_all == in_any.rotate_left(32) {
-                *block = flat::encode(colour);
-            } else if in_all & ALPHAS == ALPHAS {
-                self.opaque.push(index as u16);
-            } else {
-                self.translucent.push(index as u16);
-            }
-        }
+    fn sort_blocks<S: Isa>(&mut self, simd: S, tile: &Tile, blocks: &mut [[u8; 16]]) {
+        let Self { opaque, translucent, translucent_bits, .. } = self;
+        translucent_bits.clear();
+        opaque.fill::<S>(
+            tile.len(),
+            #[inline(always)]
+            |group, lane| {
+                let first = group * MAX_LANES + lane;
+                let [flat, opaque] = tile.flat_and_opaque(simd, first);
+                for lane in shapes::set_bits(flat) {
+                    blocks[first + lane] = flat::encode(tile.first_pixel(first + lane));
+                }
+                translucent_bits.push((flat | opaque) ^ ((1 << lane_count::<S>()) - 1));
+                !flat & opaque
+            },
+        );
+        translucent.fill::<S>(tile.len(), |group, lane| {
+            translucent_bits[(group * MAX_LANES + lane) / lane_count::<S>()]
+        });
     }
 }

@@ -1,10 +1,13 @@
 //! Queues blocks for the modes that may serve them best, and keeps each block's best result.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::candidate::{Blocks, Candidates};
 use super::modes::{MODE_COUNT, Mode};
-use super::predict::{Predictor, Shortlists};
+use super::predict::Predictor;
+use super::queue::Queue;
+use super::shortlists::Shortlists;
 use super::{Plan, Round, Thresholds};
 use crate::encode::isa::Isa;
 use crate::encode::lanes::{Int, MAX_LANES, Real, lane_count};
@@ -22,12 +25,12 @@ pub(super) struct Ledger {
     measured: Vec<f32>,
     least_predicted: Vec<f32>,
     least_measured: Vec<f32>,
-    queue: Vec<u16>,
+    queue: Queue,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum ShapeSearch {
-    Likely,
+    Likely(usize),
     AllOfTwo,
     AllOfThree,
 }
@@ -45,7 +48,7 @@ pub(super) struct Search<'a, S: Isa, const C: usize, const L: usize> {
     pub simd: S,
     pub tile: &'a Tile<'a>,
     /// The blocks' numbers in the tile, rising. Ledger and queue count within this list.
-    pub members: &'a [u16],
+    pub members: &'a Queue,
     pub weights: &'a [f32; 4],
     pub tries: &'a [usize; MODE_COUNT],
     pub plan: &'a Plan,
@@ -53,7 +56,7 @@ pub(super) struct Search<'a, S: Isa, const C: usize, const L: usize> {
 
 impl<S: Isa, const C: usize, const L: usize> Search<'_, S, C, L> {
     pub fn run(&self, ledger: &mut Ledger, blocks: &mut [[u8; 16]]) {
-        if self.members.is_empty() {
+        if self.members.len() == 0 {
             return;
         }
         let plan = self.plan;
@@ -70,9 +73,11 @@ impl<S: Isa, const C: usize, const L: usize> Search<'_, S, C, L> {
     }
 
     fn predict(&self, ledger: &mut Ledger) {
-        let Thresholds { likely_shape, two_subsets, three_subsets } = self.plan.thresholds;
+        let Thresholds { likely_shape, few_shapes, few_count, two_subsets, three_subsets } =
+            self.plan.thresholds;
         self.predict_whole(ledger);
-        self.predict_shapes(ShapeSearch::Likely, likely_shape..two_subsets, ledger);
+        self.predict_shapes(ShapeSearch::Likely(1), likely_shape..few_shapes, ledger);
+        self.predict_shapes(ShapeSearch::Likely(few_count), few_shapes..two_subsets, ledger);
         self.predict_shapes(ShapeSearch::AllOfTwo, two_subsets..f32::MAX, ledger);
         self.predict_shapes(ShapeSearch::AllOfThree, three_subsets..f32::MAX, ledger);
     }
@@ -82,7 +87,7 @@ impl<S: Isa, const C: usize, const L: usize> Search<'_, S, C, L> {
         vectorised!(simd, {
             let mut pixels = [[Int::splat(simd, 0); 16]; C];
             let mut lists = Shortlists::new(simd, self.tries);
-            for (batch, members) in self.members.chunks(lane_count::<S>()).enumerate() {
+            for (batch, members) in self.members.batches::<S>().enumerate() {
                 self.tile.gather(simd, members, &mut pixels);
                 Predictor { simd, pixels: &pixels, scales }.list_whole::<L>(&mut lists);
                 let (first, mut least) =
@@ -100,36 +105,47 @@ impl<S: Isa, const C: usize, const L: usize> Search<'_, S, C, L> {
     fn predict_shapes(&self, search: ShapeSearch, errors: Range<f32>, ledger: &mut Ledger) {
         let (simd, scales) = (self.simd, each!(|c| self.weights[c].sqrt()));
         vectorised!(simd, {
+            if errors.is_empty() {
+                return;
+            }
             let mut lists = Shortlists::new(simd, self.tries);
             let places = lists.places(if search == ShapeSearch::AllOfThree { 3 } else { 2 });
-            if places.is_empty() || errors.is_empty() {
+            if places.is_empty() {
                 return;
             }
             let (low, high) = (Real::splat(simd, errors.start), Real::splat(simd, errors.end));
-            self.enqueue(
-                &mut ledger.queue,
+            let (least, _) = ledger.least_predicted.as_chunks::<MAX_LANES>();
+            ledger.queue.fill::<S>(
+                self.members.len(),
                 #[inline(always)]
-                |first| {
-                    let least = Real::load(simd, &ledger.least_predicted[first..]);
+                |group, lane| {
+                    let least = Real::load(simd, &least[group][lane..]);
                     low.not_above_bits(least) & !high.not_above_bits(least)
                 },
             );
+            if ledger.queue.len() == 0 {
+                return;
+            }
             let mut pixels = [[Int::splat(simd, 0); 16]; C];
-            for queued in ledger.queue.chunks(lane_count::<S>()) {
+            let mut room = None;
+            for queued in ledger.queue.batches::<S>() {
                 self.gather(queued, &mut pixels);
                 let predictor = Predictor { simd, pixels: &pixels, scales };
                 match search {
-                    ShapeSearch::Likely => predictor.list_likely_shape(&mut lists),
-                    ShapeSearch::AllOfTwo => predictor.list_all_shapes::<2>(&mut lists),
+                    ShapeSearch::Likely(count) => predictor.list_likely_shapes(count, &mut lists),
+                    ShapeSearch::AllOfTwo => predictor.list_all_shapes::<2>(&mut room, &mut lists),
                     ShapeSearch::AllOfThree if const { C == 3 } => {
-                        predictor.list_all_shapes::<3>(&mut lists)
+                        predictor.list_all_shapes::<3>(&mut room, &mut lists)
                     }
                     ShapeSearch::AllOfThree => unreachable!("three subsets cannot hold alpha"),
                 }
                 for place in places.clone() {
-                    let predicted = &mut ledger.predicted[place * ledger.stride..];
-                    for (&block, key) in queued.iter().zip(lists.keys[place].to_array()) {
-                        let least = &mut ledger.least_predicted[usize::from(block)];
+                    let predicted = &mut ledger.predicted[place * ledger.stride..][..ledger.stride];
+                    let least_predicted = &mut ledger.least_predicted[..ledger.stride];
+                    let keys = lists.keys[place].to_array();
+                    for lane in 0..lane_count::<S>() {
+                        let (block, key) = (queued[lane], keys[lane]);
+                        let least = &mut least_predicted[usize::from(block)];
                         *least = if key < *least { key } else { *least };
                         predicted[usize::from(block)] = key;
                     }
@@ -167,31 +183,42 @@ impl<S: Isa, const C: usize, const L: usize> Search<'_, S, C, L> {
     ) {
         let Self { simd, weights, plan, .. } = *self;
         let Ledger { stride, predicted, measured, least_predicted, least_measured, queue } = ledger;
-        let row = place * *stride;
         let errors_wanted = plan.runners_up.is_some() || !plan.finals.is_empty();
         vectorised!(simd, {
+            // Slices of one known length need one bounds check between them.
+            let (len, row) = (self.members.len(), place * *stride);
+            let members = &self.members.padded::<S>()[..len];
             let keys = if stage == Stage::Finals { &measured[row..] } else { &predicted[row..] };
             let bars =
                 if stage == Stage::Favourites { &*least_predicted } else { &*least_measured };
-            self.enqueue(
-                queue,
+            let [keys, bars] =
+                [keys, bars].map(|errors| errors[..*stride].as_chunks::<MAX_LANES>().0);
+            let Round { factor, gain, ceiling, .. } = *round;
+            queue.fill::<S>(
+                len,
                 #[inline(always)]
-                |first| {
-                    (Real::load(simd, &keys[first..]) * round.factor + round.gain)
-                        .not_above_bits(Real::load(simd, &bars[first..]).at_most(round.ceiling))
+                |group, lane| {
+                    (Real::load(simd, &keys[group][lane..]) * factor + gain)
+                        .not_above_bits(Real::load(simd, &bars[group][lane..]).at_most(ceiling))
                 },
             );
+            if queue.len() == 0 {
+                return;
+            }
 
+            let (predicted, measured) = (&mut predicted[row..][..len], &mut measured[row..][..len]);
+            let least_measured = &mut least_measured[..len];
             let mut pixels = [[Int::splat(simd, 0); 16]; C];
             let mut encoded: Blocks = [[0; 16]; MAX_LANES];
-            for queued in queue.chunks(lane_count::<S>()) {
-                let keys =
-                    if stage == Stage::Finals { &measured[row..] } else { &predicted[row..] };
-                let mut variants = [0; MAX_LANES];
-                for (&block, variant) in queued.iter().zip(&mut variants) {
-                    *variant = (keys[usize::from(block)].to_bits() & Real::<S>::TAG_BITS) as i32;
+            let (mut variants, mut in_tile) = ([0; MAX_LANES], [0; MAX_LANES]);
+            for queued in queue.batches::<S>() {
+                let keys = if stage == Stage::Finals { &*measured } else { &*predicted };
+                for lane in 0..lane_count::<S>() {
+                    let block = usize::from(queued[lane]);
+                    variants[lane] = (keys[block].to_bits() & Real::<S>::TAG_BITS) as i32;
+                    in_tile[lane] = members[block];
                 }
-                self.gather(queued, &mut pixels);
+                self.tile.gather(simd, &in_tile, &mut pixels);
                 let (pixels, variants, depth) = (&pixels, &variants, &round.depth);
                 let candidates =
                     Candidates { simd, pixels, weights, mode, variants, depth, errors_wanted };
@@ -200,16 +227,17 @@ impl<S: Isa, const C: usize, const L: usize> Search<'_, S, C, L> {
                     (errors + 1e-6).tagged(Int::load(simd, variants)).to_array(),
                     errors.to_array(),
                 );
-                for (lane, &block) in queued.iter().enumerate().take(MAX_LANES) {
-                    let block = usize::from(block);
-                    predicted[row + block] = f32::INFINITY;
-                    if let Some(measured) = measured.get_mut(row + block) {
-                        *measured = keys[lane];
+                for lane in 0..lane_count::<S>() {
+                    let (block, kept) = (usize::from(queued[lane]), usize::from(in_tile[lane]));
+                    if !errors_wanted {
+                        blocks[kept] = encoded[lane];
+                        continue;
                     }
-                    if errors[lane] < least_measured[block] {
-                        least_measured[block] = errors[lane];
-                        blocks[usize::from(self.members[block])] = encoded[lane];
-                    }
+                    (predicted[block], measured[block]) = (f32::INFINITY, keys[lane]);
+                    let (error, least) = (errors[lane], least_measured[block]);
+                    let better = error < least;
+                    least_measured[block] = if better { error } else { least };
+                    blocks[kept] = *select_unpredictable(better, &encoded[lane], &blocks[kept]);
                 }
             }
         });
@@ -226,41 +254,31 @@ impl<S: Isa, const C: usize, const L: usize> Search<'_, S, C, L> {
         }
     }
 
-    /// Queues the blocks whose bits `chosen` sets, given the first block of each batch.
-    #[inline(always)]
-    fn enqueue(&self, queue: &mut Vec<u16>, chosen: impl Fn(usize) -> u64) {
-        queue.clear();
-        for first in (0..self.members.len()).step_by(lane_count::<S>()) {
-            let mut bits = chosen(first) & ((1 << (self.members.len() - first).min(MAX_LANES)) - 1);
-            queue.extend((0..bits.count_ones()).map(|_| {
-                let lane = bits.trailing_zeros();
-                bits &= bits - 1;
-                first as u16 + lane as u16
-            }));
-        }
-    }
-
     #[inline(always)]
     fn gather(&self, queued: &[u16], pixels: &mut [Channel<S>; C]) {
-        let mut in_tile = [0; MAX_LANES];
-        for (&block, in_tile) in queued.iter().zip(&mut in_tile) {
-            *in_tile = self.members[usize::from(block)];
-        }
-        self.tile.gather(self.simd, &in_tile[..queued.len()], pixels);
+        let members = self.members.padded::<S>();
+        let in_tile: [_; MAX_LANES] =
+            each!(|lane| members[usize::from(queued[lane % lane_count::<S>()])]);
+        self.tile.gather(self.simd, &in_tile, pixels);
     }
 }
 
 impl Ledger {
-    fn reset(&mut self, blocks: usize, places: usize, keeps_measured: bool) {
+    /// `measured` keeps what it held, unless it will be read.
+    fn reset(&mut self, blocks: usize, places: usize, reads_measured: bool) {
         self.stride = blocks.next_multiple_of(MAX_LANES);
+        if reads_measured {
+            self.measured.clear();
+        }
+        self.predicted.clear();
+        self.least_measured.clear();
         for (errors, rows) in [
             (&mut self.predicted, places),
-            (&mut self.measured, if keeps_measured { places } else { 0 }),
+            (&mut self.measured, places),
             (&mut self.least_predicted, 1),
             (&mut self.least_measured, 1),
         ] {
-            errors.clear();
-            errors.resize(rows * self.stride, f32::INFINITY);
+            errors.resize(errors.len().max(rows * self.stride), f32::INFINITY);
         }
     }
 }

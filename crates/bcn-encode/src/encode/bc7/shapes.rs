@@ -10,9 +10,47 @@ pub(super) struct Shape {
 /// One stop of a tour of all shapes on which few pixels change sides between stops.
 #[derive(Clone, Copy)]
 pub(super) struct Stop {
-    pub shape: u8,
-    /// The shape's subsets in the order that suits the tour. The last one is what the others leave.
-    pub members: [u16; 3],
+    pub shape: u16,
+    /// One over each subset's size, in the order that suits the tour. The last subset is what the
+    /// others leave.
+    pub shares: [f32; 3],
+    /// The fraction that turns the first subset's squared sum into the variance between two subsets.
+    pub balance: i16,
+    /// Ended by 32, since the compiler would unroll a counted loop, which is too short to gain by it.
+    changes: [[u8; 17]; 2],
+}
+
+impl Stop {
+    const fn new(shape: usize, members: [u16; 3], before: [u16; 3]) -> Self {
+        let size = members[0].count_ones();
+        let mut stop = Self {
+            shape: shape as u16,
+            shares: [0.0; 3],
+            balance: (32767 * 3 * 13 / (size * (16 - size))) as i16,
+            changes: [[32; 17]; 2],
+        };
+        let mut s = 0;
+        while s < 3 && members[s] != 0 {
+            stop.shares[s] = 1.0 / members[s].count_ones() as f32;
+            let (joining, leaving) = (members[s] & !before[s], before[s] & !members[s]);
+            let (mut rest, mut count) = (joining as u32 | (leaving as u32) << 16, 0);
+            while s < 2 && rest != 0 {
+                stop.changes[s][count] = rest.trailing_zeros() as u8;
+                (rest, count) = (rest & (rest - 1), count + 1);
+            }
+            s += 1;
+        }
+        stop
+    }
+
+    /// The pixels that have joined a subset since the last stop, and 16 more than those that have left.
+    #[inline(always)]
+    pub fn changes(&self, subset: usize) -> impl Iterator<Item = usize> {
+        self.changes[subset]
+            .iter()
+            .map(|&change| usize::from(change))
+            .take_while(|&change| change < 32)
+    }
 }
 
 /// The shapes with `N` subsets.
@@ -61,10 +99,10 @@ const fn nearest_first(subsets: usize) -> [Stop; 64] {
     const ORDERS: [[usize; 3]; 6] =
         [[0, 1, 2], [1, 0, 2], [0, 2, 1], [2, 0, 1], [1, 2, 0], [2, 1, 0]];
     let (shapes, orders) = (all_shapes(subsets), if subsets == 2 { 2 } else { 6 });
-    let mut tour = [Stop { shape: 0, members: [0; 3] }; 64];
+    let mut tour = [Stop::new(0, [1, 0, 0], [0; 3]); 64];
     let (mut here, mut visited, mut stop) = ([0; 3], 0u64, 0);
     while stop < 64 {
-        let (mut least, mut choice) = (u32::MAX, 0);
+        let (mut least, mut nearest, mut choice) = (u32::MAX, (0, here), 0);
         while choice < 64 * orders {
             let (shape, [a, b, c]) = (choice / orders, ORDERS[choice % orders]);
             let all = shapes[shape].members;
@@ -72,11 +110,12 @@ const fn nearest_first(subsets: usize) -> [Stop; 64] {
             let moves = (all[a] ^ here[0]).count_ones() + second_moves;
             if visited >> shape & 1 == 0 && moves < least {
                 least = moves;
-                tour[stop] = Stop { shape: shape as u8, members: [all[a], all[b], all[c]] };
+                nearest = (shape, [all[a], all[b], all[c]]);
             }
             choice += 1;
         }
-        here = tour[stop].members;
+        tour[stop] = Stop::new(nearest.0, nearest.1, here);
+        here = nearest.1;
         visited |= 1 << tour[stop].shape;
         stop += 1;
     }

@@ -59,36 +59,32 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
     /// Rounds the least-squares endpoints, letting the second make up for the first.
     #[inline(always)]
     pub(super) fn round_endpoints(&self, survey: &Survey<S, N, C>, lines: &mut Lines<S, N, C>) {
-        vectorised!(self.simd, {
-            for (ideal, codes) in self.regress(survey, &lines.indices).iter().zip(&mut lines.codes)
-            {
-                *codes = match self.grid.parity {
-                    Parity::Free | Parity::Odd => {
-                        let [first, second] =
-                            self.round_both(ideal, self.grid.parity_bits() as i16);
-                        [first.codes, second.codes]
-                    }
-                    Parity::EachEnd => {
-                        let emphasis = &self.emphasis();
-                        let first = self
-                            .round(&ideal.values[0], 0)
-                            .closer(self.round(&ideal.values[0], 1), emphasis);
-                        let second = ideal.second_after(&first);
-                        [
-                            first.codes,
-                            self.round(&second, 0).closer(self.round(&second, 1), emphasis).codes,
-                        ]
-                    }
-                    Parity::Shared => {
-                        let (even, odd) = (self.round_both(ideal, 0), self.round_both(ideal, 1));
-                        let emphasis = &self.emphasis();
-                        let closer = (odd[0].miss(emphasis) + odd[1].miss(emphasis))
-                            .less(even[0].miss(emphasis) + even[1].miss(emphasis));
-                        each!(|end| each!(|c| closer.select(odd[end].codes[c], even[end].codes[c])))
-                    }
-                };
-            }
-        });
+        for (ideal, codes) in self.regress(survey, &lines.indices).iter().zip(&mut lines.codes) {
+            *codes = match self.grid.parity {
+                Parity::Free | Parity::Odd => {
+                    let [first, second] = self.round_both(ideal, self.grid.parity_bits() as i16);
+                    [first.codes, second.codes]
+                }
+                Parity::EachEnd => {
+                    let emphasis = &self.emphasis();
+                    let first = self
+                        .round(&ideal.values[0], 0)
+                        .closer(self.round(&ideal.values[0], 1), emphasis);
+                    let second = ideal.second_after(&first);
+                    [
+                        first.codes,
+                        self.round(&second, 0).closer(self.round(&second, 1), emphasis).codes,
+                    ]
+                }
+                Parity::Shared => {
+                    let (even, odd) = (self.round_both(ideal, 0), self.round_both(ideal, 1));
+                    let emphasis = &self.emphasis();
+                    let closer = (odd[0].miss(emphasis) + odd[1].miss(emphasis))
+                        .less(even[0].miss(emphasis) + even[1].miss(emphasis));
+                    each!(|end| each!(|c| closer.select(odd[end].codes[c], even[end].codes[c])))
+                }
+            };
+        }
     }
 
     /// Decodes the pixels with every pair of codes within `reach` steps of the least-squares
@@ -163,30 +159,28 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
     fn regress(&self, survey: &Survey<S, N, C>, indices: &Channel<S>) -> [Ideal<S, C>; N] {
         let Self { simd, subsets, pixels, .. } = *self;
         let last = f32::from(self.grid.last_index);
-        let index_sums = subsets.sum(
+        // Room for the index, its square, and its products with up to four channels.
+        let sums: [[_; 6]; N] = subsets.sum(
             simd,
             #[inline(always)]
-            |i| indices[i],
+            |i| {
+                each!(|term| match term {
+                    0 => indices[i],
+                    1 => indices[i] * indices[i],
+                    _ => indices[i] * pixels[(term - 2) % C][i],
+                })
+            },
         );
-        let square_sums = subsets.sum(
-            simd,
-            #[inline(always)]
-            |i| indices[i] * indices[i],
-        );
-        let product_sums: [_; C] = each!(|c| subsets.sum(
-            simd,
-            #[inline(always)]
-            |i| indices[i] * pixels[c][i]
-        ));
         each!(|s| {
-            let (sum, squares) = (index_sums[s].unsigned_real(), square_sums[s].unsigned_real());
+            let [sum, squares, products @ ..] = sums[s];
+            let (sum, squares) = (sum.unsigned_real(), squares.unsigned_real());
             let (count, share) = (survey.counts[s], survey.shares[s]);
             // Equal indices make both the divisor and what it divides exactly zero.
             let inverse = (count * squares - sum * sum).at_least(0.5).dividing(64.0);
             let mean_index = sum * share;
             let ends: [[_; 2]; C] = each!(|c| {
                 let values = survey.sums[s][c];
-                let slope = (count * product_sums[c][s].unsigned_real() - sum * values) * inverse;
+                let slope = (count * products[c].unsigned_real() - sum * values) * inverse;
                 let start = values * (share * 64.0) - slope * mean_index;
                 [start, start + slope * last]
             });

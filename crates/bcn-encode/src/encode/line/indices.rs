@@ -7,20 +7,16 @@ use crate::encode::lanes::{Int, Real};
 use crate::encode::moments::dot;
 use crate::encode::tile::Channel;
 
-/// Splits each factor into two fractions for `mul_q15`, the second one common to all. A single
-/// fraction could not hold the factors of both very short and very long lines precisely.
+/// The length that a line has in projection, with half a position added at each end.
+const STRETCHED: i16 = 16384;
+
+/// Splits a factor into two fractions for `mul_q15`. A single fraction could not hold the factors
+/// of both very short and very long lines precisely.
 #[inline(always)]
-fn split_factors<S: Isa, const C: usize>(factors: [Real<S>; C]) -> ([Int<S>; C], Int<S>) {
+fn split_factor<S: Isa>(factor: Real<S>) -> [Int<S>; 2] {
     const ONE: f32 = (1 << 30) as f32;
-    // Four products with a fraction this large still sum within 16 bits.
-    const LARGEST: f32 = 16000.0;
-    let mut largest = factors[0].abs();
-    for c in 1..C {
-        largest = largest.max(factors[c].abs());
-    }
-    let common = (largest * (ONE / LARGEST) + 0.51).at_most(32767.0).whole();
-    let rest = common.dividing(ONE);
-    (each!(|c| (factors[c] * rest).round()), common.round())
+    let coarse = (factor * (ONE / 16000.0) + 0.51).at_most(32767.0).whole();
+    [(factor * coarse.dividing(ONE)).round(), coarse.round()]
 }
 
 impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
@@ -32,56 +28,56 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
         inset: Inset,
         indices: &mut Channel<S>,
     ) {
-        vectorised!(self.simd, {
-            let last = self.grid.last_index;
-            let covered = (f32::from(last) - inset[0] - inset[1]).max(0.5);
-            // Slightly low, so that a flat block in BC1 gets the index that leans on the first end.
-            let middle_index = inset[0] + covered / 2.0 - 0.03;
-            let zero = Int::splat(self.simd, 0);
-            let (mut fine, mut coarse, mut origins) = ([zero; N], [zero; N], [zero; N]);
-            for s in 0..N {
-                let [low, high] = each!(|end| survey.ranges[s][end].real());
-                let spacing =
-                    ((high - low) * (1.0 / covered)).at_least(self.grid.least_spacing * 64.0);
-                ([fine[s]], coarse[s]) = split_factors([spacing.dividing(1.0)]);
-                origins[s] = ((low + high) * 0.5 - spacing * middle_index).round();
-            }
-            for i in 0..16 {
-                let offset = survey.places[i] - self.subsets.pick(i, &origins);
-                let scaled = offset.mul_q15(self.subsets.pick(i, &fine));
-                indices[i] = scaled.mul_q15(self.subsets.pick(i, &coarse)).clamp(0, last);
-            }
+        let last = self.grid.last_index;
+        let covered = (f32::from(last) - inset[0] - inset[1]).max(0.5);
+        // Slightly low, so that a flat block in BC1 gets the index that leans on the first end.
+        let middle_index = inset[0] + covered / 2.0 - 0.03;
+        let zero = Int::splat(self.simd, 0);
+        let (mut fine, mut coarse, mut origins) = ([zero; N], [zero; N], [zero; N]);
+        for s in 0..N {
+            let [low, high] = each!(|end| survey.ranges[s][end].real());
+            let spacing = ((high - low) * (1.0 / covered)).at_least(self.grid.least_spacing * 64.0);
+            [fine[s], coarse[s]] = split_factor(spacing.dividing(1.0));
+            origins[s] = ((low + high) * 0.5 - spacing * middle_index).round();
+        }
+        for_pixels!(i, {
+            let offset = survey.places[i] - self.subsets.pick(i, &origins);
+            let scaled = offset.mul_q15(self.subsets.pick(i, &fine));
+            indices[i] = scaled.mul_q15(self.subsets.pick(i, &coarse)).clamp(0, last);
         });
     }
 
     /// Gives each pixel the position nearest to its projection on the line.
+    ///
+    /// Every line is stretched to one length, so that the factors can be whole numbers. The products
+    /// wrap, but their sum does not unless the pixel lies far beyond an end of a very short line.
     #[inline(always)]
     pub(super) fn project_indices(&self, lines: &mut Lines<S, N, C>) {
-        vectorised!(self.simd, {
-            let last = self.grid.last_index;
-            let zero = Int::splat(self.simd, 0);
-            let (mut fine, mut coarse, mut origins) = ([[zero; N]; C], [zero; N], [zero; N]);
-            for s in 0..N {
-                let [start, end]: [[_; C]; 2] =
-                    each!(|end| each!(|c| self.grid.value(c, lines.codes[s][end][c])));
-                let rise: [_; C] = each!(|c| (end[c] - start[c]).real());
-                let weighted: [_; C] = each!(|c| rise[c] * self.weights[c]);
-                let scale = dot(&rise, &weighted).at_least(1e-3).dividing(f32::from(last));
-                let (fractions, common) = split_factors::<S, C>(each!(|c| weighted[c] * scale));
-                coarse[s] = common;
-                for c in 0..C {
-                    fine[c][s] = fractions[c];
-                    origins[s] = origins[s] - start[c].mul_q15(fractions[c]);
-                }
+        let last = self.grid.last_index;
+        let step = STRETCHED / (last + 1);
+        let length = f32::from(step * last);
+        let zero = Int::splat(self.simd, 0);
+        let (mut factors, mut origins) = ([[zero; N]; C], [zero; N]);
+        for s in 0..N {
+            let [start, end]: [[_; C]; 2] =
+                each!(|end| each!(|c| self.grid.value(c, lines.codes[s][end][c])));
+            let rise: [_; C] = each!(|c| (end[c] - start[c]).real());
+            let weighted: [_; C] = each!(|c| rise[c] * self.weights[c]);
+            let scale = dot(&rise, &weighted).at_least(1e-3).dividing(64.0 * length);
+            let whole: [_; C] = each!(|c| (weighted[c] * scale).whole());
+            // Measuring from the middle halves the error that rounding the factors makes.
+            let middle: [_; C] = each!(|c| (start[c] + end[c]).real());
+            origins[s] = (dot(&whole, &middle) * (-1.0 / 128.0) + length / 2.0).round();
+            for c in 0..C {
+                factors[c][s] = whole[c].round();
             }
-            for i in 0..16 {
-                let mut offset = self.subsets.pick(i, &origins);
-                for c in 0..C {
-                    offset =
-                        offset + (self.pixels[c][i] << 6).mul_q15(self.subsets.pick(i, &fine[c]));
-                }
-                lines.indices[i] = offset.mul_q15(self.subsets.pick(i, &coarse)).clamp(0, last);
+        }
+        for_pixels!(i, {
+            let mut offset = self.subsets.pick(i, &origins);
+            for c in 0..C {
+                offset = offset + self.pixels[c][i] * self.subsets.pick(i, &factors[c]);
             }
+            lines.indices[i] = offset.scale_q15((32768 / i32::from(step)) as i16).clamp(0, last);
         });
     }
 
@@ -110,16 +106,14 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
 
     #[inline(always)]
     pub(super) fn measure(&self, lines: &mut Lines<S, N, C>) {
-        vectorised!(self.simd, {
-            let shares = self.shares_of(&lines.indices);
-            let mut errors = [Real::splat(self.simd, 0.0); N];
-            for c in 0..C {
-                let [upper, lower] = self.channel_errors(c, &self.ramps(lines, c), &shares);
-                errors = each!(|s| errors[s]
-                    + (upper[s].unsigned_real() + lower[s].unsigned_real()) * self.weights[c]);
-            }
-            lines.errors = errors;
-        });
+        let shares = self.shares_of(&lines.indices);
+        let mut errors = [Real::splat(self.simd, 0.0); N];
+        for c in 0..C {
+            let [upper, lower] = self.channel_errors(c, &self.ramps(lines, c), &shares);
+            errors = each!(|s| errors[s]
+                + (upper[s].unsigned_real() + lower[s].unsigned_real()) * self.weights[c]);
+        }
+        lines.errors = errors;
     }
 
     #[inline(always)]

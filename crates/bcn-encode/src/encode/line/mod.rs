@@ -98,13 +98,13 @@ pub(super) struct Problem<'a, S: Isa, const N: usize, const C: usize> {
 }
 
 /// What every guess needs to know of the pixels.
-struct Survey<S: Isa, const N: usize, const C: usize> {
+struct Survey<'a, S: Isa, const N: usize, const C: usize> {
     counts: [Real<S>; N],
     /// One over the count.
     shares: [Real<S>; N],
     sums: [[Real<S>; C]; N],
     /// Each pixel's place along its subset's axis, in 64ths.
-    places: Channel<S>,
+    places: &'a Channel<S>,
     ranges: [[Int<S>; 2]; N],
 }
 
@@ -112,7 +112,8 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
     /// Finds the lines. Their errors are left out where neither the search nor the caller needs them.
     #[inline(always)]
     pub fn solve(&self, depth: &Depth, errors_wanted: bool) -> Lines<S, N, C> {
-        let survey = self.survey();
+        let mut places = [Int::splat(self.simd, 0); 16];
+        let survey = self.survey(&mut places);
         let mut best = Lines::blank(self.simd);
         self.guess_indices(&survey, depth.starts[0], &mut best.indices);
         self.round_endpoints(&survey, &mut best);
@@ -124,14 +125,13 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
             self.measure(&mut best);
         }
         if searching {
-            let lesser = depth.includes.map(
-                #[inline(always)]
-                |depth| (depth, best),
-            );
-            self.search(&survey, depth, &mut best);
-            if let Some((depth, mut lines)) = lesser {
-                self.search(&survey, depth, &mut lines);
-                self.keep_better(&mut lines, &mut best);
+            if let Some(lesser) = depth.includes {
+                let mut lines = best;
+                self.search(&survey, lesser, &mut lines);
+                self.search(&survey, depth, &mut best);
+                self.keep_better(&lines, &mut best);
+            } else {
+                self.search(&survey, depth, &mut best);
             }
         }
         best
@@ -141,81 +141,79 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
     fn search(&self, survey: &Survey<S, N, C>, depth: &Depth, best: &mut Lines<S, N, C>) {
         vectorised!(self.simd, {
             let mut trial = Lines::blank(self.simd);
-            for &start in &depth.starts[1..] {
-                self.guess_indices(survey, start, &mut trial.indices);
-                self.refit(survey, &mut trial, best);
-            }
-            for _ in 0..depth.refits {
-                trial.indices = best.indices;
-                self.refit(survey, &mut trial, best);
-            }
-            for _ in 0..depth.polishes {
-                trial.indices = best.indices;
-                self.search_endpoints(survey, depth.reach, &mut trial);
+            let fits = depth.starts.len() + depth.refits;
+            for attempt in 1..fits + depth.polishes {
+                match depth.starts.get(attempt) {
+                    Some(&start) => self.guess_indices(survey, start, &mut trial.indices),
+                    None => trial.indices = best.indices,
+                }
+                let polishing = attempt >= fits;
+                if polishing {
+                    self.search_endpoints(survey, depth.reach, &mut trial);
+                } else {
+                    self.round_endpoints(survey, &mut trial);
+                }
                 self.project_indices(&mut trial);
-                self.nudge_indices(&mut trial);
-                self.keep_better(&mut trial, best);
+                if polishing {
+                    self.nudge_indices(&mut trial);
+                }
+                self.measure(&mut trial);
+                self.keep_better(&trial, best);
             }
         });
     }
 
     #[inline(always)]
-    fn refit(
-        &self,
-        survey: &Survey<S, N, C>,
-        trial: &mut Lines<S, N, C>,
-        best: &mut Lines<S, N, C>,
-    ) {
-        self.round_endpoints(survey, trial);
-        self.project_indices(trial);
-        self.keep_better(trial, best);
-    }
-
-    #[inline(always)]
-    fn keep_better(&self, trial: &mut Lines<S, N, C>, best: &mut Lines<S, N, C>) {
-        self.measure(trial);
-        vectorised!(self.simd, {
-            for s in 0..N {
-                let better = trial.errors[s].less(best.errors[s]);
-                best.errors[s] = best.errors[s].min(trial.errors[s]);
-                for end in 0..2 {
-                    for c in 0..C {
-                        let code = &mut best.codes[s][end][c];
-                        *code = better.select(trial.codes[s][end][c], *code);
-                    }
-                }
-                for (i, index) in best.indices.iter_mut().enumerate() {
-                    *index =
-                        self.subsets.select(s, i, better.select(trial.indices[i], *index), *index);
-                }
-            }
+    fn keep_better(&self, trial: &Lines<S, N, C>, best: &mut Lines<S, N, C>) {
+        let better: [_; N] = each!(|s| trial.errors[s].less(best.errors[s]));
+        for s in 0..N {
+            best.errors[s] = best.errors[s].min(trial.errors[s]);
+            best.codes[s] = each!(|end| each!(
+                |c| better[s].select(trial.codes[s][end][c], best.codes[s][end][c])
+            ));
+        }
+        for_pixels!(i, {
+            let tried: [_; N] = each!(|s| better[s].select(trial.indices[i], best.indices[i]));
+            best.indices[i] = self.subsets.pick(i, &tried);
         });
     }
 
     #[inline(always)]
-    fn survey(&self) -> Survey<S, N, C> {
+    fn survey<'a>(&self, places: &'a mut Channel<S>) -> Survey<'a, S, N, C> {
         let Self { simd, pixels, subsets, .. } = *self;
         let counts = subsets.counts(simd);
         let shares: [_; N] = each!(|s| counts[s].at_least(1.0).dividing(1.0));
         let mut sums = [[Real::splat(simd, 0.0); C]; N];
         let mut axes = [[Int::splat(simd, 64); N]; C];
-        for s in 0..N {
-            let moments = Moments::of(pixels, subsets, s);
-            sums[s] = moments.sums;
-            if C > 1 {
-                let axis = moments.scatter(shares[s]).axis(&self.weights);
+        if C == 1 {
+            let totals = subsets.sum(
+                simd,
+                #[inline(always)]
+                |i| [pixels[0][i]],
+            );
+            sums = each!(|s| [totals[s][0].unsigned_real(); C]);
+        } else {
+            let moments = Moments::of_each(pixels, subsets);
+            for s in 0..N {
+                sums[s] = moments[s].sums;
+                let axis = moments[s].scatter(shares[s]).axis(&self.weights);
                 for c in 0..C {
                     axes[c][s] = (axis[c] * 64.0).round();
                 }
             }
         }
-        let places = each!(|i| {
-            let mut place = pixels[0][i] * subsets.pick(i, &axes[0]);
-            for c in 1..C {
-                place = place + pixels[c][i] * subsets.pick(i, &axes[c]);
-            }
-            place
-        });
-        Survey { counts, shares, sums, places, ranges: subsets.range(&places) }
+        let ranges = subsets.range(
+            simd,
+            #[inline(always)]
+            |i| {
+                let mut place = pixels[0][i] * subsets.pick(i, &axes[0]);
+                for c in 1..C {
+                    place = place + pixels[c][i] * subsets.pick(i, &axes[c]);
+                }
+                places[i] = place;
+                place
+            },
+        );
+        Survey { counts, shares, sums, places, ranges }
     }
 }
