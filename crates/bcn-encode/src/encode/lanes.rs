@@ -255,11 +255,6 @@ impl<S: Isa, const H: usize> Real<S, H> {
     }
 
     #[inline(always)]
-    pub fn abs(self) -> Self {
-        Self(each!(|h| self.0[h].abs()))
-    }
-
-    #[inline(always)]
     pub fn sqrt(self) -> Self {
         Self(each!(|h| self.0[h].sqrt()))
     }

@@ -5,19 +5,36 @@ use super::lanes::{HalfSum, Int, Real};
 use super::subsets::Subsets;
 use super::tile::Channel;
 
-/// A symmetric matrix. Only `[a][b]` with `a <= b` is kept up to date.
-type Triangle<S, const C: usize, const H: usize> = [[Real<S, H>; C]; C];
+/// A symmetric matrix of up to four rows, by column of its upper half. Unused entries are zero.
+type Triangle<S, const H: usize> = [Real<S, H>; 10];
+
+/// The place in a [`Triangle`] of row `a` and column `b`, where `a <= b`.
+#[inline(always)]
+const fn place(a: usize, b: usize) -> usize {
+    b * (b + 1) / 2 + a
+}
+
+/// Builds a [`Triangle`] of `$size` rows from a function of the row and column.
+macro_rules! triangle {
+    ($simd:expr, $size:expr, |$a:ident, $b:ident| $entry:expr) => {
+        each!(|at| {
+            let $b = usize::from(at >= 1) + usize::from(at >= 3) + usize::from(at >= 6);
+            let $a = at - place(0, $b);
+            if $b < $size { $entry } else { Real::splat($simd, 0.0) }
+        })
+    };
+}
 
 /// The moments of a set of pixels with `C` channels. Whole pixel values make them exact.
 #[derive(Clone, Copy)]
 pub(super) struct Moments<S: Isa, const C: usize, const H: usize = 2> {
     pub sums: [Real<S, H>; C],
-    products: Triangle<S, C, H>,
+    products: Triangle<S, H>,
 }
 
 /// The sums of products of deviations from the mean.
 #[derive(Clone, Copy)]
-pub(super) struct Scatter<S: Isa, const C: usize, const H: usize = 2>(Triangle<S, C, H>);
+pub(super) struct Scatter<S: Isa, const C: usize, const H: usize = 2>(Triangle<S, H>);
 
 /// A set's squared deviations, split into the part along its best line and the part off it.
 #[derive(Clone, Copy)]
@@ -79,7 +96,7 @@ impl<S: Isa, const C: usize> Moments<S, C> {
         let second = half_products::<S, C, N, 1>(pixels, subsets, subset, &mut sums);
         Self {
             sums: each!(|c| sums[c].unsigned_real()),
-            products: each!(|a| each!(|b| HalfSum::join([first[a][b], second[a][b]]))),
+            products: triangle!(simd, C, |a, b| HalfSum::join([first[a][b], second[a][b]])),
         }
     }
 
@@ -99,24 +116,25 @@ impl<S: Isa, const C: usize, const H: usize> Moments<S, C, H> {
     #[inline(always)]
     pub fn empty(simd: S) -> Self {
         let zero = Real::splat(simd, 0.0);
-        Self { sums: [zero; C], products: [[zero; C]; C] }
+        Self { sums: [zero; C], products: [zero; 10] }
     }
 
     #[inline(always)]
     pub fn squares(&self, channel: usize) -> Real<S, H> {
-        self.products[channel][channel]
+        self.products[place(channel, channel)]
     }
 
     #[inline(always)]
     pub fn of_pixel(pixel: [Real<S, H>; C]) -> Self {
-        Self { sums: pixel, products: each!(|a| each!(|b| pixel[a] * pixel[b])) }
+        Self { sums: pixel, products: triangle!(pixel[0].simd(), C, |a, b| pixel[a] * pixel[b]) }
     }
 
     #[inline(always)]
     pub fn with(&self, part: &Self) -> Self {
         Self {
             sums: each!(|c| self.sums[c] + part.sums[c]),
-            products: each!(|a| each!(|b| self.products[a][b] + part.products[a][b])),
+            products: triangle!(self.sums[0].simd(), C, |a, b| self.products[place(a, b)]
+                + part.products[place(a, b)]),
         }
     }
 
@@ -124,17 +142,18 @@ impl<S: Isa, const C: usize, const H: usize> Moments<S, C, H> {
     pub fn without(&self, part: &Self) -> Self {
         Self {
             sums: each!(|c| self.sums[c] - part.sums[c]),
-            products: each!(|a| each!(|b| self.products[a][b] - part.products[a][b])),
+            products: triangle!(self.sums[0].simd(), C, |a, b| self.products[place(a, b)]
+                - part.products[place(a, b)]),
         }
     }
 
     /// `share` is one over the number of pixels.
     #[inline(always)]
     pub fn scatter(&self, share: Real<S, H>) -> Scatter<S, C, H> {
-        Scatter(each!(|a| {
-            let mean = self.sums[a] * share;
-            each!(|b| self.products[a][b] - mean * self.sums[b])
-        }))
+        let means: [_; C] = each!(|c| self.sums[c] * share);
+        Scatter(
+            triangle!(share.simd(), C, |a, b| self.products[place(a, b)] - means[a] * self.sums[b])
+        )
     }
 }
 
@@ -157,27 +176,27 @@ impl<S: Isa, const H: usize> Spread<S, H> {
 impl<S: Isa, const C: usize, const H: usize> Scatter<S, C, H> {
     #[inline(always)]
     pub fn at(&self, a: usize, b: usize) -> Real<S, H> {
-        self.0[a.min(b)][a.max(b)]
+        self.0[place(a.min(b), a.max(b))]
     }
 
     /// The scatter of the pixels with each channel multiplied by its scale.
     #[inline(always)]
     pub fn scaled(&self, scales: &[f32; C]) -> Self {
-        Self(each!(|a| each!(|b| self.0[a][b] * (scales[a] * scales[b]))))
+        Self(triangle!(self.0[0].simd(), C, |a, b| self.at(a, b) * (scales[a] * scales[b])))
     }
 
     /// The scatter of all channels but one.
     #[inline(always)]
     pub fn without_channel<const L: usize>(&self, channel: usize) -> Scatter<S, L, H> {
         let kept: [usize; L] = each!(|c| c + usize::from(c >= channel));
-        Scatter(each!(|a| each!(|b| self.at(kept[a], kept[b]))))
+        Scatter(triangle!(self.0[0].simd(), L, |a, b| self.at(kept[a], kept[b])))
     }
 
     #[inline(always)]
     pub fn trace(&self) -> Real<S, H> {
-        let mut trace = self.0[0][0];
+        let mut trace = self.at(0, 0);
         for c in 1..C {
-            trace = trace + self.0[c][c];
+            trace = trace + self.at(c, c);
         }
         trace
     }
@@ -190,13 +209,17 @@ impl<S: Isa, const C: usize, const H: usize> Scatter<S, C, H> {
     /// The second is the sum of the 2x2 principal minors.
     #[inline(always)]
     pub fn trace_and_minors(&self) -> [Real<S, H>; 2] {
-        let m = &self.0;
-        let (mut trace, mut minors) = (m[0][0] + m[1][1], m[0][0] * m[1][1] - m[0][1] * m[0][1]);
+        let (mut trace, mut minors) = (
+            self.at(0, 0) + self.at(1, 1),
+            self.at(0, 0) * self.at(1, 1) - self.at(0, 1) * self.at(0, 1),
+        );
         for b in 2..C {
-            minors = minors + trace * m[b][b];
-            trace = trace + m[b][b];
-            for a in 0..b {
-                minors = minors - m[a][b] * m[a][b];
+            minors = minors + trace * self.at(b, b);
+            trace = trace + self.at(b, b);
+            for a in 0..C {
+                if a < b {
+                    minors = minors - self.at(a, b) * self.at(a, b);
+                }
             }
         }
         [trace, minors]
@@ -206,7 +229,7 @@ impl<S: Isa, const C: usize, const H: usize> Scatter<S, C, H> {
     /// The row of the widest channel is close enough: iterating on it gains under 0.01 dB.
     #[inline(always)]
     pub fn axis(&self, weights: &[Real<S, H>; C]) -> [Real<S, H>; C] {
-        let diagonal: [_; C] = each!(|c| self.0[c][c] * weights[c]);
+        let diagonal: [_; C] = each!(|c| self.at(c, c) * weights[c]);
         let mut widest = diagonal[0];
         let mut axis: [_; C] = each!(|c| self.at(0, c));
         for a in 1..C {

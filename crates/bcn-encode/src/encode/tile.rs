@@ -125,14 +125,14 @@ impl Tile<'_> {
         blocks: &[u16],
         into: &mut [Channel<S>; C],
     ) {
-        let (lanes, half) = (lane_count::<S>(), lane_count::<S>() / 2);
-        let blocks = &blocks[..lanes];
+        let lanes = lane_count::<S>();
         if usize::from(blocks[lanes - 1] - blocks[0]) == lanes - 1
             && blocks[lanes - 2] != blocks[lanes - 1]
         {
             return self.load(simd, blocks[0].into(), into);
         }
         vectorised!(simd, {
+            let (blocks, half) = (&blocks[..lane_count::<S>()], lane_count::<S>() / 2);
             let rows: [_; 4] = each!(|y| &self.rows[y][..self.len]);
             // A limit that the compiler can see saves a bounds check for each row of each block.
             let Some(last) = self.len.checked_sub(1) else { return };

@@ -74,29 +74,28 @@ impl<S: Isa, const C: usize> Predictor<'_, S, C> {
             whole = whole.with(&pixel);
             (changes[i], changes[16 + i]) = (pixel, empty.without(&pixel));
         }
-        let mut parts = [empty; 2];
+        leg[LEG - 1] = [empty; 2];
         let mut invariants = [[[Real::splat(simd, 0.0); 2]; N]; LEG];
         // Three short loops over each leg keep more work in flight than one long one.
         for stops in tour::<N>().as_chunks::<LEG>().0 {
             for s in 0..N - 1 {
-                let mut part = parts[s];
+                let mut part = leg[LEG - 1][s];
                 for (stop, kept) in stops.iter().zip(&mut *leg) {
                     for change in stop.changes(s) {
                         part = part.with(&changes[change]);
                     }
                     kept[s] = part;
                 }
-                parts[s] = part;
             }
             for ((stop, parts), kept) in stops.iter().zip(&*leg).zip(&mut invariants) {
-                *kept = each!(|s| {
-                    let part = match s {
-                        _ if s < N - 1 => parts[s],
-                        1 => whole.without(&parts[0]),
-                        _ => whole.without(&parts[0]).without(&parts[1]),
-                    };
-                    part.scatter(Real::splat(simd, stop.shares[s])).trace_and_minors()
-                });
+                let shares: [_; N] = each!(|s| Real::splat(simd, stop.shares[s]));
+                kept[0] = parts[0].scatter(shares[0]).trace_and_minors();
+                let mut rest = whole.without(&parts[0]);
+                if N == 3 {
+                    kept[1] = parts[1].scatter(shares[1]).trace_and_minors();
+                    rest = rest.without(&parts[1]);
+                }
+                kept[N - 1] = rest.scatter(shares[N - 1]).trace_and_minors();
             }
             for (stop, invariants) in stops.iter().zip(&invariants) {
                 let mut spread = Spread::of(invariants[0]);
