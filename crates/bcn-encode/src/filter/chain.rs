@@ -2,6 +2,7 @@
 
 use std::iter;
 
+use super::bands::Bands;
 use super::cutout::{self, Coverage};
 use super::{Alpha, Filter, View};
 use crate::Error;
@@ -23,12 +24,20 @@ pub struct Level<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct MipChain {
     pixels: Vec<Pixel>,
+    bands: Bands,
 }
 
 impl MipChain {
     /// A chain that holds no memory yet.
     pub const fn new() -> Self {
-        Self { pixels: Vec::new() }
+        Self { pixels: Vec::new(), bands: Bands::InTurn }
+    }
+
+    /// Shares the work among the threads of the current rayon pool. The result is the same.
+    #[cfg(feature = "threads")]
+    #[must_use]
+    pub fn parallel(self, parallel: bool) -> Self {
+        Self { bands: if parallel { Bands::InParallel } else { Bands::InTurn }, ..self }
     }
 
     /// Returns every level from the image itself down to 1x1. Each side halves, rounding down.
@@ -49,7 +58,11 @@ impl MipChain {
         let area = |(width, height): (u32, u32)| width as usize * height as usize;
         let borrowed_levels = usize::from(!matches!(filter.alpha, Alpha::Cutout(_)));
         let owned_sizes = sizes.clone().skip(borrowed_levels);
-        self.pixels.resize(owned_sizes.clone().map(area).sum(), [0; 4]);
+        let needed = owned_sizes.clone().map(area).sum();
+        if self.pixels.len() < needed {
+            // Unlike `resize`, this leaves each new page to the thread that fills it.
+            self.pixels = vec![[0; 4]; needed];
+        }
 
         let mut rest = &mut self.pixels[..];
         let mut owned = Vec::new();
@@ -59,8 +72,8 @@ impl MipChain {
             owned.push((pixels, size.0 as usize));
         }
         match filter.alpha {
-            Alpha::Cutout(threshold) => fill_cutout(filter, threshold, top, &mut owned),
-            _ => fill(filter, top, &mut owned),
+            Alpha::Cutout(threshold) => fill_cutout(filter, threshold, top, &mut owned, self.bands),
+            _ => fill(filter, top, &mut owned, self.bands),
         }
 
         let owned = owned.into_iter().map(|(pixels, _)| <[Pixel]>::as_flattened(pixels));
@@ -72,9 +85,9 @@ impl MipChain {
 /// A level's pixels and width.
 type Canvas<'a> = (&'a mut [Pixel], usize);
 
-fn fill<'a>(filter: Filter, mut above: View<'a>, levels: &'a mut [Canvas<'_>]) {
+fn fill<'a>(filter: Filter, mut above: View<'a>, levels: &'a mut [Canvas<'_>], bands: Bands) {
     for (pixels, width) in levels {
-        filter.average(above, pixels, *width);
+        filter.average(above, pixels, *width, bands);
         if filter.alpha == Alpha::Blend {
             cutout::bleed(pixels, *width);
         }
@@ -83,13 +96,21 @@ fn fill<'a>(filter: Filter, mut above: View<'a>, levels: &'a mut [Canvas<'_>]) {
 }
 
 /// Each level is averaged from the soft alpha of the one above, and only then made hard.
-fn fill_cutout(filter: Filter, threshold: u8, source: View<'_>, levels: &mut [Canvas<'_>]) {
+fn fill_cutout(
+    filter: Filter,
+    threshold: u8,
+    source: View<'_>,
+    levels: &mut [Canvas<'_>],
+    bands: Bands,
+) {
     let Some(((top, width), smaller)) = levels.split_first_mut() else { return };
-    for (out, &[red, green, blue, alpha]) in top.iter_mut().zip(source.pixels) {
-        *out = [red, green, blue, if alpha >= threshold { 255 } else { 0 }];
-    }
-    cutout::bleed(top, *width);
-    fill(Filter { alpha: Alpha::Blend, ..filter }, View { pixels: top, width: *width }, smaller);
+    bands.fill(top, *width, |first_row, band| cutout::harden(source, threshold, first_row, band));
+    fill(
+        Filter { alpha: Alpha::Blend, ..filter },
+        View { pixels: top, width: *width },
+        smaller,
+        bands,
+    );
     let coverage = Coverage::of(source.pixels, threshold);
     for (pixels, _) in smaller {
         coverage.impose(pixels);

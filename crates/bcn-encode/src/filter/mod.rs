@@ -1,5 +1,6 @@
 //! Resizing that respects what the channels mean.
 
+mod bands;
 mod chain;
 mod cutout;
 mod halve;
@@ -9,6 +10,7 @@ pub use chain::{Level, MipChain};
 
 use crate::Error;
 use crate::pixels::{self, Pixel};
+use bands::Bands;
 
 /// What an image's red, green and blue mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,15 +69,18 @@ impl Filter {
             cutout::bleed(target, width);
             cutout::Coverage::of(source.pixels, threshold).impose(target);
         } else {
-            self.average(source, target, width);
+            self.average(source, target, width, Bands::InTurn);
         }
         Ok(())
     }
 
-    fn average(self, source: View<'_>, target: &mut [Pixel], width: usize) {
+    fn average(self, source: View<'_>, target: &mut [Pixel], width: usize, bands: Bands) {
         let is_half = source.width == 2 * width && source.pixels.len() == 4 * target.len();
         match halve::kernel(self) {
-            Some(kernel) if is_half => halve::halve(kernel, source, target),
+            Some(kernel) if is_half => bands.fill(target, width, |first_row, band| {
+                let pixels = &source.pixels[2 * first_row * source.width..];
+                halve::halve(kernel, View { pixels, ..source }, band);
+            }),
             _ => resample::resample(self, source, target, width),
         }
     }

@@ -174,3 +174,30 @@ fn a_reused_chain_gives_what_a_new_one_does() {
         assert_eq!(bytes, chain(Content::Color, alpha, &small, 9).concat().as_flattened());
     }
 }
+
+#[test]
+fn neither_threads_nor_a_band_s_edge_change_a_pixel() {
+    // Five bands of 16 rows, in which three pixels in four are invisible.
+    let (width, height) = (4100, 70);
+    let mut rgba = noise((width * height * 4) as usize, 11);
+    rgba.iter_mut()
+        .skip(3)
+        .step_by(4)
+        .for_each(|alpha| *alpha = if *alpha < 192 { 0 } else { 255 });
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    for alpha in ALPHAS {
+        let (filter, mut shared) =
+            (Filter::new(Content::Color, alpha), MipChain::new().parallel(true));
+        let levels = pool.install(|| shared.build(filter, &rgba, width, height)).unwrap();
+        let in_turn = chain(Content::Color, alpha, &rgba, width);
+        assert!(levels.iter().map(|level| level.rgba).eq(in_turn.iter().map(|l| l.as_flattened())));
+
+        // Without its first rows the image has its bands' edges elsewhere.
+        let shifted = chain(Content::Color, alpha, &rgba[(width * 6 * 4) as usize..], width);
+        let width = width as usize;
+        assert!(shifted[0][width..] == in_turn[0][7 * width..], "{alpha:?}");
+        if !matches!(alpha, Alpha::Cutout(_)) {
+            assert!(shifted[1][width / 2..] == in_turn[1][4 * width / 2..], "{alpha:?}");
+        }
+    }
+}

@@ -34,13 +34,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     for warning in warnings(&image, translucent, choices) {
         tell("warning", format_args!("{}: {warning}", input.display()));
     }
-    let mut chain = MipChain::new();
-    let mut levels = chain.build(filter, &image.rgba, image.width, image.height)?;
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.into()).build();
+    let threads = threads.context("cannot start the threads; ask for fewer with -t")?;
+    let mut chain = MipChain::new().parallel(true);
+    let mut levels =
+        threads.install(|| chain.build(filter, &image.rgba, image.width, image.height))?;
     if arguments.no_mips {
         levels.truncate(1);
     }
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.into()).build();
-    let threads = threads.context("cannot start the threads; ask for fewer with -t")?;
     let texture = threads.install(|| encode(&levels, choices, arguments.weights))?;
 
     let written = match choices.container {

@@ -14,13 +14,18 @@ pub(super) struct Workspace {
 }
 
 /// An image on its way to the encoder.
-#[derive(Default)]
 pub(super) struct Pixels {
     /// The largest level that is held whole.
     pub top: Vec<u8>,
     /// For resizing or combining.
     pub spare: Vec<u8>,
     pub chain: MipChain,
+}
+
+impl Default for Pixels {
+    fn default() -> Self {
+        Self { top: Vec::new(), spare: Vec::new(), chain: MipChain::new().parallel(true) }
+    }
 }
 
 /// The memory was refused.
