@@ -31,7 +31,7 @@ impl Job<'_> {
         let model = Blob::open(self.input)
             .with_context(|| format!("cannot read {}", self.input.display()))?;
         // Begun now, so that a fault in one of them is known before the long work.
-        let mut output = Replacement::create(self.output)?;
+        let mut output = Replacement::create(self.output)?.write_behind();
         let report_file = self.arguments.report.as_ref().map(Replacement::create).transpose()?;
         let depfile = self.arguments.depfile.as_ref().map(Replacement::create).transpose()?;
 

@@ -30,6 +30,7 @@ mod extract;
 pub mod list;
 mod replace;
 mod size;
+mod write_behind;
 
 pub use archive::{Archive, ArchiveEntry, ArchiveKind, Verification};
 pub use build::{Format, PackBuilder, PackedFile, Progress, Report, pack_dir};

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
 
+use crate::write_behind::WriteBehind;
 use crate::{Error, Result};
 
 const BUFFER_LEN: usize = 256 << 10;
@@ -42,6 +43,7 @@ pub struct Replacement {
     target: PathBuf,
     /// Where the target's links lead.
     destination: PathBuf,
+    behind: Option<WriteBehind>,
 }
 
 #[derive(Debug)]
@@ -62,7 +64,17 @@ impl Replacement {
         let (file, staging) =
             stage(target, &destination).map_err(|cause| Error::write(target, cause))?;
         let file = BufWriter::with_capacity(BUFFER_LEN, file);
-        Ok(Self { file, staging, target: target.into(), destination })
+        Ok(Self { file, staging, target: target.into(), destination, behind: None })
+    }
+
+    /// Saves the data on another thread while more is being made, so that [`commit`](Self::commit)
+    /// waits only for the end. Where there are no threads, it changes nothing.
+    #[must_use]
+    pub fn write_behind(mut self) -> Self {
+        if self.behind.is_none() && !matches!(self.staging, Staging::InPlace) {
+            self.behind = WriteBehind::start(self.file.get_ref()).ok();
+        }
+        self
     }
 
     /// The path that will be replaced.
@@ -82,14 +94,21 @@ impl Replacement {
     }
 
     fn finish(self, sync: bool) -> Result<()> {
-        let Self { file, staging, target, destination } = self;
-        publish(file, staging, &destination, sync).map_err(|cause| Error::write(&target, cause))
+        let Self { file, staging, target, destination, behind } = self;
+        behind
+            .map_or(Ok(()), WriteBehind::finish)
+            .and_then(|()| publish(file, staging, &destination, sync))
+            .map_err(|cause| Error::write(&target, cause))
     }
 }
 
 impl Write for Replacement {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
+        let written = self.file.write(bytes)?;
+        if let Some(behind) = &mut self.behind {
+            behind.wrote(written);
+        }
+        Ok(written)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -26,6 +26,25 @@ fn the_target_changes_only_on_commit_and_nothing_is_left_behind() {
 }
 
 #[test]
+fn writing_behind_changes_no_byte() {
+    let folder = tempdir().unwrap();
+    let target = folder.path().join("out");
+    let mut bytes: Vec<u8> = (0..3_500_000_u32).map(|at| (at % 251) as u8).collect();
+
+    let mut file = Replacement::create(&target).unwrap().write_behind();
+    for part in [&bytes[..7], &bytes[7..2_400_000], &bytes[2_400_000..]] {
+        file.write_all(part).unwrap();
+    }
+    file.rewind().unwrap();
+    file.write_all(b"header").unwrap();
+    assert!(!target.exists());
+    file.commit().unwrap();
+
+    bytes[..6].copy_from_slice(b"header");
+    assert!(fs::read(&target).unwrap() == bytes);
+}
+
+#[test]
 fn an_impossible_target_is_explained_before_any_work() {
     let folder = tempdir().unwrap();
     let locked = folder.path().join("locked");
