@@ -5,7 +5,7 @@ set -euo pipefail
 checkout=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-programs=(gltf2lysa lysa-rpack-cli)
+programs=(gltf2lysa lysa-rpack-cli skap-cli bcn-cli lysa-assets-view)
 
 # Cargo's own verification takes eight minutes in a new target folder, and in a used one it builds
 # against stale copies of the sibling crates. So the archives are unpacked and checked together below.
@@ -23,6 +23,11 @@ main_job() {
     "$bin/rpack" build "$1/game" -o "$1/game.rpack"
     "$bin/rpack" verify "$1/game.rpack"
     "$bin/rpack" cat "$1/game.rpack" res/yard.assets | cmp - "$1/game/res/yard.assets"
+    "$bin/assets-view" "$1/game/res/yard.assets" -o "$1/game/yard.png"
+    "$bin/bcn" encode "$1/game/yard.png" -o "$1/yard.ktx2" -q fastest
+    "$bin/bcn" decode "$1/yard.ktx2" -o "$1/decoded.png"
+    "$bin/skap" build "$1/game" -o "$1/game.skap"
+    "$bin/skap" list "$1/game.skap" | grep yard.png
 }
 
 cd "$scratch"
