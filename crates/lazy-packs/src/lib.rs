@@ -31,7 +31,7 @@
 //! | Transport | Reaches | Needs |
 //! |---|---|---|
 //! | [`FolderTransport`] | a folder on disk | |
-//! | `HttpTransport` | a web server | the feature `http` |
+//! | `HttpTransport` | a web server | the feature `http`, or `https` |
 //! | `PageTransport` | a web page's build, in separate files or inside the page | the target `wasm32-unknown-unknown`, and [`JAVASCRIPT_MODULE`] in the page |
 
 mod catalog;

@@ -10,8 +10,8 @@ use crate::PackInfo;
 
 /// Downloads a build from a web server, deferred packs on a thread. Needs the feature `http`.
 ///
-/// It compiles no TLS library of its own choosing. For `https://`, turn one on in the game's
-/// manifest: `ureq = { version = "3", features = ["rustls"] }`.
+/// An `https://` address needs the feature `https`, which compiles C and trusts Mozilla's root
+/// certificates.
 #[derive(Clone, Debug)]
 pub struct HttpTransport {
     folder: String,

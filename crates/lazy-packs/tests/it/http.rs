@@ -138,6 +138,25 @@ fn a_server_without_a_catalog_has_an_eager_build() {
 }
 
 #[test]
+#[cfg(feature = "https")]
+fn https_starts_a_handshake_and_does_not_fall_back_to_plain_text() {
+    const HANDSHAKE_RECORD: u8 = 22;
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let transport = HttpTransport::new(&format!("https://{}", listener.local_addr().unwrap()));
+    let (sender, first_byte) = mpsc::channel();
+    thread::spawn(move || {
+        let (mut stream, mut greeting) = (listener.accept().unwrap().0, [0; 4096]);
+        assert!(stream.read(&mut greeting).unwrap() > 0);
+        sender.send(greeting[0]).unwrap();
+        stream.write_all(b"HTTP/1.1 404 Not Found\r\n\r\n").unwrap();
+    });
+    let error = Packs::<Log>::open(transport.proxy_from_environment(false)).unwrap_err();
+    assert_eq!(first_byte.try_recv(), Ok(HANDSHAKE_RECORD));
+    assert!(error.to_string().contains("packs.json"), "{error}");
+}
+
+#[test]
+#[cfg(not(feature = "https"))]
 fn https_without_tls_is_an_error() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let transport = HttpTransport::new(&format!("https://{}", listener.local_addr().unwrap()));
