@@ -32,7 +32,7 @@
 //! | `atlas` | `atlas` | TexturePacker, Free Texture Packer and Aseprite JSON |
 //! | `aseprite` | `aseprite` | `.aseprite` and `.ase` |
 //! | `msdf`, `font` | `font` | MSDF fonts; TTF and OTF to a bitmap or a distance field |
-//! | `sound`, `music` | [`audio`] | WAV, Ogg Vorbis, MP3 and FLAC, whole or streamed |
+//! | `sound`, `music` | [`audio`] | WAV, Ogg Vorbis, MP3 and FLAC, whole; `music` also streams them |
 //! | `tracker` | `tracker` | MOD, S3M, XM and IT |
 //! | `gltf` | `gltf` | glTF and GLB; `draco` and `meshopt` add those compressions |
 //! | `fbx` | [`fbx`] | FBX. This is the only feature that compiles C |
