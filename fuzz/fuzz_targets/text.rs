@@ -18,7 +18,8 @@ lysa_fuzz::target!(|data: &[u8]| {
     ok(first.parse::<Pattern>()).map(|pattern| pattern.matches(second));
 
     let Some(clean) = ok(AssetPath::clean(first)) else { return };
-    let derived = [ok(clean.resolve(second)), ok(clean.join(second))];
+    let rest = clean.parent().and_then(|parent| clean.strip_prefix(parent)).map(Into::into);
+    let derived = [ok(clean.resolve(second)), ok(clean.join(second)), rest];
     for path in derived.into_iter().flatten().chain([clean]) {
         assert_eq!(AssetPath::new(path.as_str()), Ok(&*path));
         assert!(

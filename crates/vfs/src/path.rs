@@ -9,7 +9,7 @@ use std::str::FromStr;
 use ref_cast::{RefCastCustom, ref_cast_custom};
 
 /// A checked name: UTF-8, relative, separated by `/`, with no `.`, `..` or empty segment, and no
-/// backslash, NUL or drive. Letter case matters. The empty path is the root directory.
+/// backslash, NUL, drive or URI scheme. Letter case matters. The empty path is the root directory.
 ///
 /// ```
 /// use lysa_vfs::AssetPath;
@@ -144,11 +144,12 @@ impl AssetPath {
         folder.follow(reference).map_err(|fault| PathError { path: reference.into(), fault })
     }
 
-    /// The rest of this path, if it is `dir` or lies under it.
+    /// The rest of this path, if it is `dir` or lies under it, and that rest does not start like a
+    /// drive or a URI.
     pub fn strip_prefix(&self, dir: &Self) -> Option<&Self> {
         let rest = self.0.strip_prefix(&dir.0)?;
         let rest = if dir.is_root() || rest.is_empty() { rest } else { rest.strip_prefix('/')? };
-        Some(Self::from_checked(rest))
+        find_start_fault(rest).is_none().then(|| Self::from_checked(rest))
     }
 
     /// This path under `folder`, with the system's separators. It never lies outside `folder`.
@@ -232,10 +233,8 @@ fn find_start_fault(path: &str) -> Option<PathFault> {
     match path.as_bytes() {
         [b'/', ..] => Some(PathFault::Absolute),
         [drive, b':', ..] if drive.is_ascii_alphabetic() => Some(PathFault::Drive),
-        _ => {
-            let (scheme, _) = path.split_once(":/")?;
-            (!scheme.contains('/')).then_some(PathFault::Uri)
-        }
+        // A bare scheme is refused too, or the paths under it would be URIs.
+        _ => path.split('/').next()?.ends_with(':').then_some(PathFault::Uri),
     }
 }
 

@@ -40,7 +40,7 @@ pub struct Skipped {
 #[non_exhaustive]
 pub enum SkipReason {
     /// Its name cannot be part of an [`AssetPath`].
-    #[error("its name is not UTF-8, holds a backslash or looks like a drive")]
+    #[error("its name is not UTF-8, holds a backslash or looks like a drive or a URI")]
     BadName,
     /// It is a link that leads out of the folder.
     #[error("it is a symbolic link that leads out of the folder")]

@@ -108,3 +108,14 @@ fn a_very_long_name_is_matched_only_by_letter_case() {
     assert_eq!(lysa_vfs::names::near_match(&name, &candidates), Some(&candidates[1]));
     assert_eq!(lysa_vfs::names::near_match(&name, &candidates[..1]), None);
 }
+
+#[test]
+fn no_call_derives_a_path_that_starts_like_a_drive_or_a_uri() {
+    assert_eq!(AssetPath::new("web:").unwrap_err().fault, PathFault::Uri);
+    assert_eq!(AssetPath::clean("./web:").unwrap_err().fault, PathFault::Uri);
+    assert_eq!(AssetPath::new("we:b").unwrap().join("a").unwrap(), "we:b/a");
+    let folder = AssetPath::new("a").unwrap();
+    for name in ["a/web:/b", "a/C:b"] {
+        assert_eq!(AssetPath::new(name).unwrap().strip_prefix(folder), None);
+    }
+}
