@@ -48,10 +48,10 @@ impl Image {
             return Err(crate::error::not_a("an image", file));
         }
         #[cfg(feature = "image")]
-        return crate::error::contain("image", || {
-            let image = lysa_pixels::decode(file).map_err(|error| restate(error, file))?;
-            Self::new(image.width, image.height, image.rgba)
-        });
+        return match lysa_pixels::decode(file) {
+            Ok(image) => Self::new(image.width, image.height, image.rgba),
+            Err(error) => Err(restate(error, file)),
+        };
         #[cfg(not(feature = "image"))]
         Err(crate::error::feature_off("a PNG or JPEG", "image"))
     }

@@ -1,3 +1,5 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use crate::{Kind, MAX_SIDE};
 
 /// Why a file could not be decoded.
@@ -53,4 +55,13 @@ impl Error {
     pub(crate) fn damaged(kind: Kind, cause: impl ToString) -> Self {
         Self::Damaged { kind, cause: cause.to_string().trim().to_owned() }
     }
+}
+
+/// Runs another crate's decoder, turning a panic on input that it did not foresee into an error.
+pub(crate) fn contain<T>(
+    kind: Kind,
+    decode: impl FnOnce() -> Result<T, Error>,
+) -> Result<T, Error> {
+    catch_unwind(AssertUnwindSafe(decode))
+        .unwrap_or_else(|_| Err(Error::damaged(kind, "its decoder panicked")))
 }

@@ -2,7 +2,7 @@
 //!
 //! PNG and JPEG are always read; the features `webp`, `tga` and `basis` add more. Stored values
 //! come out as they are, with no gamma, colour profile or rotation applied. A cut-off file is an
-//! error in every format.
+//! error in every format. So is one that makes a decoder panic, unless panics abort.
 //!
 //! [`decode`] gives a whole image. [`Reader`] gives the size first, then rows as they are needed.
 //!
@@ -30,6 +30,7 @@ mod rows;
 use std::fmt;
 
 pub use error::Error;
+use error::contain;
 pub use kind::Kind;
 use rows::Rows;
 
@@ -105,17 +106,20 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Reads and checks the header.
     pub fn new(file: &'a [u8]) -> Result<Self, Error> {
-        let (info, rows) = match Kind::of(file) {
-            Some(Kind::Png) => png::open(file)?,
-            Some(Kind::Jpeg) => jpeg::open(file)?,
+        let unreadable = || Error::Unreadable { what: kind::describe(file) };
+        let kind = Kind::of(file).ok_or_else(unreadable)?;
+        let (info, rows) = contain(kind, || match kind {
+            Kind::Png => png::open(file),
+            Kind::Jpeg => jpeg::open(file),
             #[cfg(feature = "webp")]
-            Some(Kind::WebP) => other::open_webp(file)?,
+            Kind::WebP => other::open_webp(file),
             #[cfg(feature = "tga")]
-            Some(Kind::Tga) => other::open_tga(file)?,
+            Kind::Tga => other::open_tga(file),
             #[cfg(feature = "basis")]
-            Some(Kind::Ktx2) => basis::open(file)?,
-            _ => return Err(Error::Unreadable { what: kind::describe(file) }),
-        };
+            Kind::Ktx2 => basis::open(file),
+            #[allow(unreachable_patterns, reason = "every feature may be on")]
+            _ => Err(unreadable()),
+        })?;
         Ok(Self { info, rows, bytes_left: 4 * info.pixel_count(), failure: None })
     }
 
@@ -135,10 +139,11 @@ impl<'a> Reader<'a> {
         assert!(whole_rows && rgba.len() <= self.bytes_left, "the buffer must hold unread rows");
         self.bytes_left -= rgba.len();
         if self.failure.is_none() && !rgba.is_empty() {
-            let read = self.rows.read(rgba);
-            let is_last = self.bytes_left == 0;
-            self.failure =
-                read.and_then(|()| if is_last { self.rows.finish() } else { Ok(()) }).err();
+            let read = contain(self.info.kind, || {
+                self.rows.read(rgba)?;
+                if self.bytes_left == 0 { self.rows.finish() } else { Ok(()) }
+            });
+            self.failure = read.err();
         }
         self.failure.clone().map_or(Ok(()), Err)
     }

@@ -66,3 +66,12 @@ fn basis_sizes_that_lie_are_refused() {
     (inflating[44], inflating[99]) = (2, 0x7f);
     assert!(matches!(Reader::new(&inflating), Err(Error::Damaged { .. })));
 }
+
+#[test]
+fn a_panic_in_a_decoder_is_an_error() {
+    // The transcoder runs off the end of a last key and value that lack their padding.
+    let mut file = uastc(4, [0; 4]);
+    (file[56], file[60]) = (file.len() as u8, 7);
+    file.extend(b"\x03\0\0\0a\0b");
+    assert!(matches!(Reader::new(&file), Err(Error::Damaged { kind: Kind::Ktx2, .. })));
+}
