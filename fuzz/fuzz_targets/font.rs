@@ -10,9 +10,6 @@ use lysa_vfs::MemorySource;
 lysa_fuzz::target!(|data: &[u8]| {
     let vfs = Vfs::new(MemorySource::from_files([("font", bytes(data))]).unwrap());
     let options = FontOptions::default().size(4.0).characters("AIOVp é".chars());
-    let Some(bitmap) = ok(Font::load(&vfs, "font", &options)) else { return };
-    // Glyphs of hundreds of ems are allowed, but their distance fields take seconds.
-    if bitmap.pages[0].width() <= 64 {
-        ok(Font::load(&vfs, "font", &options.distance_range(2)));
-    }
+    ok(Font::load(&vfs, "font", &options));
+    ok(Font::load(&vfs, "font", &options.distance_range(2)));
 });

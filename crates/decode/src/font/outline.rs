@@ -120,7 +120,7 @@ fn draw(font: &FontRef<'_>, options: &FontOptions) -> Result<Font> {
             outlines.get(id).ok_or_else(|| damaged(format_args!("{key:?} has no outline")))?;
         let mut path = Vec::new();
         outline.draw(Size::unscaled(), &mut path).map_err(damaged)?;
-        Shape::new(path, options.size / units, options.distance_range)
+        Shape::new(path, units, options)
     });
     let (pages, quads) = raster::pack(&shapes.collect::<Result<Vec<_>>>()?, options.size)?;
 

@@ -5,17 +5,21 @@ use sdf_glyph_renderer::BitmapGlyph;
 use skrifa::outline::pen::PathElement;
 
 use super::outline::damaged;
-use super::{Bounds, Quad};
+use super::{Bounds, FontOptions, Quad};
 use crate::error::bail;
 use crate::image::{Image, MAX_BYTES};
 use crate::{Rect, Result};
 
 /// The side of a page, which every GPU accepts.
 const MAX_PAGE_SIDE: u32 = 4096;
+/// The widest real glyphs span about 10 ems. Far larger ones would take seconds each to draw.
+const MAX_GLYPH_EMS: f32 = 32.0;
 /// Empty pixels around each glyph, so that filtering does not reach its neighbours.
 const GAP: u32 = 1;
 /// A distance field is measured on a drawing of at least this many pixels to the em.
 const FIELD_DETAIL: f32 = 128.0;
+/// Unless that would enlarge it beyond this.
+const MAX_ZOOMED_SIDE: usize = 1024;
 
 /// A glyph's outline and the pixels that it will cover.
 pub(super) struct Shape {
@@ -30,9 +34,10 @@ impl Shape {
     /// `None` for a glyph with nothing to draw.
     pub(super) fn new(
         path: Vec<PathElement>,
-        pixels_per_unit: f32,
-        distance_range: Option<u32>,
+        units_per_em: f32,
+        &FontOptions { size, distance_range, .. }: &FontOptions,
     ) -> Result<Option<Self>> {
+        let pixels_per_unit = size / units_per_em;
         let (mut low, mut high) = ([f32::MAX; 2], [f32::MIN; 2]);
         for [x, y] in path.iter().flat_map(points) {
             let (x, y) = (x * pixels_per_unit, -y * pixels_per_unit);
@@ -40,6 +45,10 @@ impl Shape {
         }
         if low[0] >= high[0] || low[1] >= high[1] {
             return Ok(None);
+        }
+        let ems = (high[0] - low[0]).max(high[1] - low[1]) / size;
+        if ems > MAX_GLYPH_EMS {
+            bail!(Limit, "a glyph spans {ems:.0} ems, which is over the limit of {MAX_GLYPH_EMS}");
         }
         let margin = distance_range.unwrap_or(0).div_ceil(2) as f32;
         let [left, top] = low.map(|edge| edge.floor() - margin);
@@ -59,7 +68,7 @@ impl Shape {
     fn draw(&self, size: f32) -> Result<Vec<u8>> {
         let Some(range) = self.distance_range else { return Ok(self.coverage(1)) };
         let (width, height) = (self.area.width as usize, self.area.height as usize);
-        let most_zoom = (MAX_PAGE_SIDE as usize / width.max(height)).min(8);
+        let most_zoom = (MAX_ZOOMED_SIDE / width.max(height)).clamp(1, 8);
         let zoom = ((FIELD_DETAIL / size).ceil() as usize).min(most_zoom);
         let radius = range as usize * zoom;
         let field = BitmapGlyph::new(self.coverage(zoom), width * zoom, height * zoom, 0)

@@ -73,6 +73,16 @@ fn bad_fonts_and_options_are_refused() {
     }
 }
 
+#[test]
+fn a_font_with_far_too_few_units_to_the_em_is_refused() {
+    let mut file = fixture("boxes.ttf").to_vec();
+    let record = file.array_windows().position(|tag| tag == b"head").unwrap();
+    let head = u32::from_be_bytes(*file[record + 8..].first_chunk().unwrap()) as usize;
+    file[head + 18..][..2].copy_from_slice(&16_u16.to_be_bytes());
+    let options = FontOptions::default().size(12.0).distance_range(2);
+    assert_fails(Font::rasterize(&file, &options), ErrorKind::Limit, "ems");
+}
+
 /// One typeface as msdf-atlas-gen writes it, with y up if `up` is 1 and down if it is -1.
 fn face(up: f32) -> Value {
     let [top, bottom] = if up > 0.0 { [7.5, 3.5] } else { [0.5, 4.5] };

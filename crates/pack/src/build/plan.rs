@@ -15,6 +15,8 @@ use crate::{Error, Fault, Result};
 
 /// Each one lists a folder, which would be slow for a list that is wrong throughout.
 const MAX_SUGGESTIONS: usize = 20;
+/// The deepest path that `ZipSource` opens.
+const MAX_ZIP_LEVELS: usize = 128;
 
 pub(super) struct Plan<'a> {
     pub files: Vec<Planned<'a>>,
@@ -88,6 +90,11 @@ impl Findings {
         }
         if !is_rpack && stored.contains(':') {
             return Err(Fault::new(name, "a name in a zip cannot hold a colon; rename it"));
+        }
+        if !is_rpack && stored.split('/').count() > MAX_ZIP_LEVELS {
+            let message =
+                format!("the path is deeper than a zip's limit of {MAX_ZIP_LEVELS} levels");
+            return Err(Fault::new(name, message));
         }
         Ok(stored)
     }

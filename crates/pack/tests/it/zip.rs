@@ -50,6 +50,17 @@ fn a_name_that_a_zip_would_change_is_refused() {
 }
 
 #[test]
+fn a_path_is_written_only_as_deep_as_it_can_be_read() {
+    let [deepest, too_deep] = [127, 128].map(|folders| "a/".repeat(folders) + "b");
+    let mut output = Cursor::new(Vec::new());
+    builder(&[(&deepest, "")]).format(Format::Zip).write_to(&mut output).unwrap();
+    lysa_vfs::ZipSource::from_bytes(output.into_inner()).unwrap();
+
+    let error = builder(&[(&too_deep, "")]).format(Format::Zip).write_to(Cursor::new(Vec::new()));
+    assert!(error.unwrap_err().to_string().contains("128 levels"));
+}
+
+#[test]
 fn verification_names_the_damaged_entry() {
     let mut output = Cursor::new(Vec::new());
     builder(&[("a.png", "first"), ("b.png", "second")])
