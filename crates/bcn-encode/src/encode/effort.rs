@@ -53,7 +53,7 @@ const fn bc7(starts: usize) -> Depth {
 }
 
 const fn round(factor: f32, depth: Depth) -> Round {
-    Round { factor, gain: 0.01, ceiling: f32::MAX, depth }
+    Round { factor, gain: 0.01, depth }
 }
 
 const NEVER: f32 = f32::MAX;
@@ -105,9 +105,9 @@ const BALANCED: Effort = Effort {
                 two_subsets: 600.0,
                 three_subsets: 600.0,
             },
-            first: bc7(1),
+            first: bc7(3),
             runners_up: Some(round(0.97, bc7(1))),
-            finals: &[Round { ceiling: 12.0, ..round(0.99, bc7(3)) }],
+            finals: &[],
         },
         ..FAST.bc7
     },
@@ -136,8 +136,8 @@ const HIGH: Effort = Effort {
                 three_subsets: 250.0,
             },
             first: bc7(1),
-            runners_up: Some(round(0.82, bc7(1))),
-            finals: &[round(0.92, bc7(5).polished(1, 1))],
+            runners_up: Some(Round { gain: -4.0, ..round(0.85, bc7(1)) }),
+            finals: &[round(0.92, bc7(7).polished(1, 1))],
         },
     },
 };

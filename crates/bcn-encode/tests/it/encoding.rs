@@ -264,7 +264,7 @@ fn the_output_is_that_of_this_encoder_version() {
             }
         }
     }
-    assert_eq!((ENCODER_VERSION, hash), (1, 17_093_998_649_225_697_059));
+    assert_eq!((ENCODER_VERSION, hash), (1, 16_178_034_954_551_628_496));
 }
 
 #[test]

@@ -42,9 +42,6 @@ pub(super) struct Thresholds {
 pub(super) struct Round {
     pub factor: f32,
     pub gain: f32,
-    /// Candidates that come out above this are passed over. A deeper fit helps smooth blocks most,
-    /// where rounding is most of the error.
-    pub ceiling: f32,
     pub depth: Depth,
 }
 

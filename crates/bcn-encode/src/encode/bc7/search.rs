@@ -62,7 +62,7 @@ impl<S: Isa, const C: usize, const L: usize> Search<'_, S, C, L> {
         let plan = self.plan;
         ledger.reset(self.members.len(), self.tries.iter().sum(), !plan.finals.is_empty());
         self.predict(ledger);
-        let favourites = Round { factor: 1.0, gain: 0.0, ceiling: f32::MAX, depth: plan.first };
+        let favourites = Round { factor: 1.0, gain: 0.0, depth: plan.first };
         self.run_round(Stage::Favourites, &favourites, ledger, blocks);
         if let Some(round) = &plan.runners_up {
             self.run_round(Stage::RunnersUp, round, ledger, blocks);
@@ -193,13 +193,13 @@ impl<S: Isa, const C: usize, const L: usize> Search<'_, S, C, L> {
                 if stage == Stage::Favourites { &*least_predicted } else { &*least_measured };
             let [keys, bars] =
                 [keys, bars].map(|errors| errors[..*stride].as_chunks::<MAX_LANES>().0);
-            let Round { factor, gain, ceiling, .. } = *round;
+            let Round { factor, gain, .. } = *round;
             queue.fill::<S>(
                 len,
                 #[inline(always)]
                 |group, lane| {
                     (Real::load(simd, &keys[group][lane..]) * factor + gain)
-                        .not_above_bits(Real::load(simd, &bars[group][lane..]).at_most(ceiling))
+                        .not_above_bits(Real::load(simd, &bars[group][lane..]))
                 },
             );
             if queue.len() == 0 {
