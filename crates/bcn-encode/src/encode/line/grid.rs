@@ -80,7 +80,8 @@ impl ChannelGrid {
         let greatest_sum = greatest_level * whole_share as i32;
         Self {
             to_level: to_level as i16,
-            to_decoded: (((255 << 15) + greatest_sum / 2) / greatest_sum) as i16,
+            // Rounded up, so that a tie such as 127.5 goes the way that decoders take it.
+            to_decoded: (255_u32 << 15).div_ceil(greatest_sum as u32) as i16,
             to_steps: (greatest * 257 / 2) as i16 / code_step,
             last_step: greatest as i16 / code_step,
             to_top: 1 << (15 - bits),
