@@ -101,7 +101,7 @@ impl Tile<'_> {
 
     /// Row `y` of the blocks from `first` on, as the four columns of each half of a batch.
     #[inline(always)]
-    pub fn columns<S: Isa>(&self, simd: S, first: usize, y: usize) -> [[S::i32s; 4]; 2] {
+    fn columns<S: Isa>(&self, simd: S, first: usize, y: usize) -> [[S::i32s; 4]; 2] {
         let half = lane_count::<S>() / 2;
         let row = &self.rows[y][first..][..2 * half];
         each!(|h| simd.columns(row[h * half..][..half].as_flattened()))

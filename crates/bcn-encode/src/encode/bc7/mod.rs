@@ -104,7 +104,7 @@ impl Scratch {
             |group, lane| {
                 let first = group * MAX_LANES + lane;
                 let [flat, opaque] = tile.flat_and_opaque(simd, first);
-                for lane in shapes::set_bits(flat) {
+                for lane in set_bits(flat) {
                     blocks[first + lane] = flat::encode(tile.first_pixel(first + lane));
                 }
                 translucent_bits.push((flat | opaque) ^ ((1 << lane_count::<S>()) - 1));
@@ -115,4 +115,14 @@ impl Scratch {
             translucent_bits[(group * MAX_LANES + lane) / lane_count::<S>()]
         });
     }
+}
+
+/// The numbers of the bits that are set.
+#[inline(always)]
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        bit
+    })
 }

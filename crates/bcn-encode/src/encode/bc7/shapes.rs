@@ -66,17 +66,6 @@ pub(super) fn tour<const N: usize>() -> &'static [Stop; 64] {
     &TOURS[N - 2]
 }
 
-/// The numbers of the bits that are set.
-#[inline(always)]
-pub(super) fn set_bits(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
-    let mut bits = bits.into();
-    std::iter::from_fn(move || {
-        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        bit
-    })
-}
-
 const fn all_shapes(subsets: usize) -> [Shape; 64] {
     let mut shapes = [Shape { members: [0; 3], anchors: [0; 3] }; 64];
     let mut i = 0;
