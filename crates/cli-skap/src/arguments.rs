@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use clap_complete::Shell;
+use lysa_cli_support::{Overwrite, Shell};
 use lysa_convert::Quality;
-use lysa_cook::Pattern;
-use lysa_cook::skap::{BuildVersion, Options};
+use lysa_skap_build::{BuildVersion, Options, Pattern};
 use lysa_vfs::AssetPathBuf;
 
 const EXAMPLES: &str = "\
@@ -59,6 +58,8 @@ pub struct Build {
     /// The pack to write; an existing one is replaced only on success
     #[arg(short, long, value_name = "OUT.skap")]
     pub output: PathBuf,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
     /// Pack only the files that this names, one a line, relative to DIR
     #[arg(short, long, value_name = "FILE")]
     pub list: Option<PathBuf>,
@@ -75,7 +76,7 @@ pub struct Build {
     #[arg(long, value_name = "N", default_value_t = Options::DEFAULT_PADDING_CAP as u32)]
     #[arg(value_parser = clap::value_parser!(u32).range(..=1 << 20))]
     pub padding_cap: u32,
-    /// Do not pad the index; only Sparky's own reader needs that
+    /// For a pack that Sparky will not read: do not pad the index, and do not warn of what it lacks
     #[arg(long, conflicts_with = "padding_cap")]
     pub no_padding: bool,
     /// How hard the encoder tries on models' textures

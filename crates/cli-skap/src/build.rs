@@ -1,18 +1,17 @@
 //! `skap build`: its options, progress bar and summary.
 
-use std::fmt::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressStyle};
-use lysa_cook::skap::{self, BuildVersion, Input, Options, Report};
-use lysa_pack::ByteSize;
+use lysa_cli_support::{ByteSize, count_bar, printable, write_line, write_table};
+use lysa_skap_build::{BuildVersion, Input, Options, Report};
 use serde_json::{Value, json};
 
 use crate::arguments::Build;
-use crate::{print, print_faults};
+use crate::faults;
 
-pub fn run(arguments: Build) -> Result<()> {
+pub fn run(arguments: Build, stdout: &mut dyn Write) -> Result<()> {
     let folder = arguments.folder.unwrap_or_else(|| ".".into());
     let input = match arguments.list {
         Some(list) => Input::list(folder, list),
@@ -26,45 +25,50 @@ pub fn run(arguments: Build) -> Result<()> {
     options.threads = arguments.threads.into();
     options.follow_links = arguments.follow_links;
     options.strict = arguments.strict;
+    options.force = arguments.overwrite.force;
 
-    let bar = ProgressBar::no_length()
-        .with_style(ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}")?);
-    let outcome = skap::build(&input, &arguments.output, &options, |progress| {
+    let bar = count_bar();
+    let outcome = lysa_skap_build::build(&input, &arguments.output, &options, |progress| {
         bar.set_length(progress.total as u64);
         bar.set_position(progress.done as u64);
-        bar.set_message(progress.current.escape_debug().to_string());
+        bar.set_message(printable(progress.current));
     });
     bar.finish_and_clear();
 
-    let report = outcome.inspect_err(|error| print_faults(error.faults()))?;
-    print_faults(&report.warnings);
+    let report = outcome.inspect_err(|error| faults::print(error.faults()))?;
+    faults::print(&report.warnings);
     if arguments.json {
-        print(format_args!("{:#}\n", to_json(&report)))
+        Ok(writeln!(stdout, "{:#}", to_json(&report))?)
     } else {
-        print(table(&report, &arguments.output)?)
+        Ok(write_summary(stdout, &report, &arguments.output)?)
     }
 }
 
-fn table(report: &Report, output: &Path) -> Result<String> {
-    let mut text = format!("{:<6}  {:>6}  {:>11}  {:>11}\n", "kind", "files", "source", "packed");
-    let mut row = |label: &str, files: usize, source: u64, packed: u64| {
-        writeln!(text, "{label:<6}  {files:>6}  {:>11}  {:>11}", ByteSize(source), ByteSize(packed))
+fn write_summary(stdout: &mut dyn Write, report: &Report, output: &Path) -> io::Result<()> {
+    let row = |label: &str, files: usize, source: u64, packed: u64| {
+        [
+            label.into(),
+            files.to_string(),
+            ByteSize(source).to_string(),
+            ByteSize(packed).to_string(),
+        ]
     };
-    let (mut files, mut source, mut packed) = (0, 0, 0);
+    let (mut rows, mut files, mut source, mut packed) = (Vec::new(), 0, 0, 0);
     for total in &report.kinds {
-        row(total.kind.as_str(), total.files, total.source_bytes, total.packed_bytes)?;
+        rows.push(row(total.kind.as_str(), total.files, total.source_bytes, total.packed_bytes));
         (files, source, packed) =
             (files + total.files, source + total.source_bytes, packed + total.packed_bytes);
     }
-    row("total", files, source, packed)?;
+    rows.push(row("total", files, source, packed));
+    write_table(stdout, ["kind", ">files", ">source", ">packed"], rows)?;
     let (size, index) = (ByteSize(report.file_bytes), ByteSize(report.file_bytes - packed));
-    writeln!(
-        text,
-        "Wrote {}: {size}, of which {index} is the index; build version {}",
-        output.display(),
-        report.build_version
-    )?;
-    Ok(text)
+    let (output, version) = (output.display(), report.build_version);
+    write_line(
+        stdout,
+        format_args!(
+            "Wrote {output}: {size}, of which {index} is the index; build version {version}"
+        ),
+    )
 }
 
 fn to_json(report: &Report) -> Value {

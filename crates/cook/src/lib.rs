@@ -35,8 +35,6 @@ mod cache;
 mod check;
 mod config;
 mod cook;
-mod error;
-mod fault;
 mod mender;
 mod model;
 mod output;
@@ -45,9 +43,14 @@ mod places;
 mod plan;
 mod report;
 mod settings;
-pub mod skap;
 mod sources;
 mod watch;
+
+use lysa_diagnostics as error;
+use lysa_diagnostics as fault;
+
+#[cfg(feature = "skap")]
+pub use lysa_skap_build as skap;
 
 pub use cache::{Prune, Pruned};
 pub use check::{Check, Findings};

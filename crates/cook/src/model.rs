@@ -107,9 +107,7 @@ impl Converter<'_> {
     ) -> Result<Record, Error> {
         let (sources, path) = (self.project.sources, self.cache.model_path(recipe));
         let failed = |error| match error {
-            lysa_convert::Error::Write(cause) => {
-                Error::Io { action: "write", path: path.clone(), cause }
-            }
+            lysa_convert::Error::Write(cause) => Error::io("write", &path, cause),
             other => Error::Faults(vec![unconvertible(source, &other)]),
         };
         // Only what the recipe covers may reach the output.

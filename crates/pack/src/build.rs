@@ -14,8 +14,8 @@ use lysa_vfs::{AssetPath, Bytes, DirSource};
 
 use self::input::{Content, Copier, Input};
 use self::plan::Plan;
-use crate::replace::TEMPORARY_PREFIX;
 use crate::{Error, Fault, Replacement, Result};
+use lysa_replace::TEMPORARY_PREFIX;
 
 /// Packs every file under `dir` into `output`: a zip if its name ends in `.zip`, else an `.rpack`.
 pub fn pack_dir(dir: impl AsRef<Path>, output: impl AsRef<Path>) -> Result<Report> {

@@ -91,6 +91,12 @@ impl Error {
     }
 }
 
+impl From<lysa_replace::Error> for Error {
+    fn from(error: lysa_replace::Error) -> Self {
+        Self::Write { path: error.path, cause: error.cause }
+    }
+}
+
 impl From<Error> for io::Error {
     fn from(error: Error) -> Self {
         let kind = match &error {

@@ -106,10 +106,10 @@ impl Archive {
 
     fn extract_file(&self, path: &AssetPath, folder: &Path, buffer: &mut [u8]) -> Result<u64> {
         let mut stream = self.vfs().open(path)?;
-        let mut file = Replacement::create_within(folder, path)?;
+        let mut file = create_within(folder, path)?;
         loop {
             match stream.read(buffer).map_err(|cause| Error::read(self.path(), cause))? {
-                0 => return file.commit_unsynced().map(|()| stream.len()),
+                0 => return Ok(file.commit_unsynced().map(|()| stream.len())?),
                 count => file
                     .write_all(&buffer[..count])
                     .map_err(|cause| Error::write(file.target(), cause))?,
@@ -124,14 +124,12 @@ fn would_recur(error: &Error) -> bool {
     matches!(error, Error::Write { cause, .. } if matches!(cause.kind(), StorageFull | QuotaExceeded | ReadOnlyFilesystem))
 }
 
-impl Replacement {
-    /// Starts the file `path` under `folder`, for a name that came from an archive. The folders on
-    /// the way are created, and a symbolic link or device on the way is refused.
-    pub fn create_within(folder: &Path, path: &AssetPath) -> Result<Self> {
-        let target = path.to_disk_path(folder);
-        clear_the_way(folder, path).map_err(|cause| Error::write(&target, cause))?;
-        Self::create(target)
-    }
+/// Starts the file `path` under `folder`, for a name that came from an archive. The folders on the
+/// way are created, and a symbolic link or device on the way is refused.
+pub fn create_within(folder: &Path, path: &AssetPath) -> Result<Replacement> {
+    let target = path.to_disk_path(folder);
+    clear_the_way(folder, path).map_err(|cause| Error::write(&target, cause))?;
+    Ok(Replacement::create(target)?)
 }
 
 fn clear_the_way(folder: &Path, path: &AssetPath) -> io::Result<()> {

@@ -28,13 +28,10 @@ mod build;
 mod error;
 mod extract;
 pub mod list;
-mod replace;
-mod size;
-mod write_behind;
 
 pub use archive::{Archive, ArchiveEntry, ArchiveKind, Verification};
 pub use build::{Format, PackBuilder, PackedFile, Progress, Report, pack_dir};
+pub use bytesize::ByteSize;
 pub use error::{Error, Fault, Result};
-pub use extract::{ExtractOptions, Extraction};
-pub use replace::{Replacement, replace_file};
-pub use size::{ByteSize, ParseSizeError};
+pub use extract::{ExtractOptions, Extraction, create_within};
+pub use lysa_replace::{Replacement, replace_file};

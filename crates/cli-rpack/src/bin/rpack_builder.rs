@@ -111,7 +111,7 @@ fn describe(report: &Report, output: &Path, list: &Path, base: &Path) -> String 
          {resources}\
          Pack written: {}\n  \
            Resources : {count}\n  \
-           Total size: {}  ({len} bytes)\n",
+           Total size: {:.2}  ({len} bytes)\n",
         output.display(),
         ByteSize(len),
     )

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use lysa_cook::skap::Listing;
+use lysa_skap_build::Listing;
 use lysa_vfs::Stream;
 
 pub fn print(stream: Stream, json: bool, stdout: &mut dyn Write) -> Result<()> {

@@ -65,7 +65,7 @@ fn what_is_left_out_or_lost_is_named_and_the_rest_is_summed() {
     );
     assert_eq!(report["kinds"][3]["source_bytes"], crate::TRIANGLE.len() + 36 + 119);
     let table = scratch.skap("build in -o out.skap").succeeds().stdout;
-    assert!(table.contains("music        1        312 B        312 B\n"), "{table}");
+    assert!(table.contains("music       1    312 B     312 B\n"), "{table}");
 
     scratch
         .skap("build in -o strict.skap --strict")
@@ -165,7 +165,7 @@ fn the_index_is_padded_up_to_the_cap() {
 #[test]
 fn every_bad_source_is_named_and_the_previous_pack_stays_whole() {
     let scratch = Scratch::with_game();
-    scratch.write("out/assets.skap", "previous");
+    scratch.write("out/assets.skap", "SKAP, previous");
     scratch.write("in/cut.png", &sparky_source("icon.png")[..60]);
     scratch.write("in/empty.wav", "");
     scratch.write("in/music/text.ogg", "not audio");
@@ -191,7 +191,7 @@ fn every_bad_source_is_named_and_the_previous_pack_stays_whole() {
     );
     assert_eq!(
         (scratch.files("out"), scratch.read("out/assets.skap")),
-        (vec!["assets.skap".into()], b"previous".into())
+        (vec!["assets.skap".into()], b"SKAP, previous".into())
     );
 }
 
@@ -220,11 +220,16 @@ fn wrong_places_are_refused() {
         .fails(1, &["notes.txt", "no image, audio, model or shader"]);
     scratch.skap("build in -o in").fails(1, &["cannot write in"]);
     scratch.write("list.txt", "icon.png");
-    for output in
-        ["in/icon.png", "in/notes.txt", "in/flat.frag -l list.txt", "list.txt -l list.txt"]
-    {
-        scratch.skap(&format!("build in -o {output}")).fails(1, &["own sources"]);
+    for output in ["in/icon.png", "list.txt -l list.txt"] {
+        scratch.skap(&format!("build in --force -o {output}")).fails(1, &["it is the input"]);
     }
+    for output in ["in/notes.txt", "in/flat.frag -l list.txt", "text/../list.txt"] {
+        scratch.skap(&format!("build in -o {output}")).fails(1, &["is not a .skap", "--force"]);
+    }
+    scratch.write("in/models/angle.bin", scratch.read("in/models/tri angle.bin"));
+    scratch.write("in/models/triangle.gltf", crate::TRIANGLE.replace("tri%20", ""));
+    scratch.skap("build in --force -o in/models/angle.bin").fails(1, &["it is the input"]);
+    scratch.skap("build in --force -o list.txt").succeeds();
     assert_eq!(scratch.read("in/notes.txt"), b"to do");
     assert_eq!(scratch.read("in/icon.png"), sparky_source("icon.png"));
 }
@@ -249,4 +254,15 @@ fn the_shadow_that_macos_leaves_beside_an_image_is_no_image() {
         scratch.skap("build in -o out.skap").succeeds().stderr.contains("._icon.png: left out")
     );
     assert_eq!(scratch.assets("out.skap"), ["image icon.png"]);
+}
+
+#[test]
+fn music_that_sparky_cannot_play_is_named_unless_sparky_will_not_read_the_pack() {
+    let scratch = Scratch::new();
+    scratch.write("in/music/menu.mp3", sparky_source("music/menu.mp3"));
+    scratch.write("in/music/boss.wav", sparky_source("sounds/akm/shoot.wav"));
+    let stderr = scratch.skap("build in -o out.skap").succeeds().stderr;
+    assert!(stderr.starts_with("warning: music/boss.wav: Sparky plays only MP3"), "{stderr}");
+    assert!(!stderr.contains("menu.mp3"), "{stderr}");
+    scratch.skap("build in -o out.skap --no-padding --strict").succeeds();
 }

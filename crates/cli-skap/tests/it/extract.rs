@@ -90,6 +90,6 @@ fn a_small_pack_of_shared_blobs_cannot_fill_the_disk() {
     pack.resize(pack.len() + (4 << 20), 0);
     let scratch = Scratch::new();
     scratch.write("a.skap", pack);
-    scratch.skap("extract a.skap -o out").fails(1, &["a.skap", "over the limit of 16.00 GiB"]);
+    scratch.skap("extract a.skap -o out").fails(1, &["a.skap", "over the limit of 16.0 GiB"]);
     assert_eq!(scratch.files(""), ["a.skap"]);
 }

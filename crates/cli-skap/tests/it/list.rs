@@ -14,7 +14,7 @@ fn sparkys_pack_is_listed_as_a_table_and_as_json() {
     let scratch = with_copy("sparky/assets.skap", |_| ());
     let table = scratch.skap("list a.skap").succeeds().stdout;
     let lines: Vec<&str> = table.lines().collect();
-    assert_eq!(lines[0], "SKAP, build version 202612250523: 11 assets, 13.83 KiB");
+    assert_eq!(lines[0], "SKAP, build version 202612250523: 11 assets, 13.8 KiB");
     assert_eq!(
         lines[2],
         "image           60  5x3 RGBA8                  assets/images/loading-controls.png"

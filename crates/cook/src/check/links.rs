@@ -31,7 +31,7 @@ pub(super) fn check(project: &Project<'_>, lazy: bool, faults: &mut Vec<Fault>) 
             let mut chain = project.graph.chain_to(owner);
             chain.push(target.unwrap_or(&link.written).to_owned());
             let severity = if link.is_followed() { Severity::Error } else { Severity::Warning };
-            Fault { severity, ..fault.with_chain(chain) }
+            fault.with_chain(chain).with_severity(severity)
         }));
     }
 }

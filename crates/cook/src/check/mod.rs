@@ -13,7 +13,7 @@ use serde::Serialize;
 
 pub(crate) use manifest::advice_for_unmatched;
 pub(crate) use names::check as check_names;
-pub(crate) use project::{MACOS_SHADOW, Project};
+pub(crate) use project::Project;
 
 use crate::Error;
 use crate::fault::{Fault, count_errors, counted, settle};

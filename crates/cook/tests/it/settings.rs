@@ -50,7 +50,7 @@ fn faulty_settings_are_named() {
             r#""models": [{"match": "**", "max_size": 0}]"#,
             "asset-cook.json: 0 is not a whole number",
         ),
-        (r#""budgets": {"boot": "lots"}"#, "not a size"),
+        (r#""budgets": {"boot": "lots"}"#, "byte size \"lots\""),
         (r#""budgets": {"bot": 1}"#, "no such pack"),
         (r#""ignore": ["ui/*.png"]"#, "\"ui/*.png\" in asset-cook.json ignores it"),
     ] {
@@ -83,7 +83,7 @@ fn a_pack_over_its_budget_fails_the_build_and_names_its_largest_files() {
         let error = game.cook(output).report(game.path("report.html")).run().unwrap_err();
         assert_says(
             &error.faults()[0],
-            &["the pack boot", "files:\n     20.00 KiB  fonts/huge.ttf"],
+            &["the pack boot", "files:\n      20.0 KiB  fonts/huge.ttf"],
         );
         assert_eq!(game.output(), before);
         assert!(game.path("report.html").exists());

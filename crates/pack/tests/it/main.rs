@@ -5,7 +5,6 @@ mod extract;
 #[cfg(unix)]
 mod large;
 mod list;
-mod replace;
 #[cfg(feature = "zip")]
 mod zip;
 

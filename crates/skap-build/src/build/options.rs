@@ -1,46 +1,15 @@
-//! Builds `.skap` packs, in which images and sounds ship already decoded, and takes them apart.
-//!
-//! A game loads the result with `lysa_decode::skap`, whose debug mode is also what the builder
-//! decodes with, so the two modes cannot disagree.
-//!
-//! ```
-//! use lysa_cook::skap::{self, Input, Options};
-//!
-//! # let scratch = tempfile::tempdir()?;
-//! # let (assets, pack) = (scratch.path().join("assets"), scratch.path().join("assets.skap"));
-//! # std::fs::create_dir(&assets)?;
-//! # std::fs::write(assets.join("flat.frag"), "void main() {}")?;
-//! let mut options = Options::new(skap::BuildVersion::current()?);
-//! options.prefix = "assets".parse()?;
-//! let report = skap::build(&Input::folder(assets), &pack, &options, |_| ())?;
-//! assert_eq!(report.kinds[0].files, 1);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
-
-mod build;
-mod decode;
-mod extract;
-mod listing;
-mod plan;
-
 use std::path::PathBuf;
 
-#[doc(no_inline)]
-pub use ::skap::{BuildVersion, Kind};
 use lysa_vfs::AssetPathBuf;
+use skap::BuildVersion;
 
-pub use build::{KindTotal, Progress, Report, build};
-pub use decode::convert_model;
-pub use extract::{Extraction, extract};
-pub use listing::Listing;
-
-use crate::Pattern;
+use super::pattern::Pattern;
 
 /// The files that a pack is built from.
 #[derive(Clone, Debug)]
 pub struct Input {
-    folder: PathBuf,
-    list: Option<PathBuf>,
+    pub(super) folder: PathBuf,
+    pub(super) list: Option<PathBuf>,
 }
 
 impl Input {
@@ -67,7 +36,7 @@ pub struct Options {
     /// whatever has a folder called `music` in its name.
     pub music: Vec<Pattern>,
     /// The most records of each kind that the index is padded to for Sparky's lookup; 0 turns the
-    /// padding, and the warning when it is not enough, off.
+    /// padding off, and with it every warning about Sparky.
     pub padding_cap: usize,
     /// How models are converted.
     pub models: lysa_convert::Options,
@@ -77,11 +46,13 @@ pub struct Options {
     pub follow_links: bool,
     /// Whether warnings are errors.
     pub strict: bool,
+    /// Whether the pack may replace a file that is neither a `.skap` nor one of its sources.
+    pub force: bool,
 }
 
 impl Options {
     /// The default of [`padding_cap`](Self::padding_cap).
-    pub const DEFAULT_PADDING_CAP: usize = ::skap::WriteOptions::DEFAULT_PADDING_CAP;
+    pub const DEFAULT_PADDING_CAP: usize = skap::WriteOptions::DEFAULT_PADDING_CAP;
 
     /// The default options, with this stamp.
     pub fn new(build_version: BuildVersion) -> Self {
@@ -94,6 +65,7 @@ impl Options {
             threads: 0,
             follow_links: false,
             strict: false,
+            force: false,
         }
     }
 }

@@ -1,16 +1,17 @@
 //! Writes a pack's assets back as ordinary files.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use ::skap::{ImageInfo, Index, Info, Kind, ReadError, Reader};
-use lysa_pack::{ByteSize, Replacement};
+use bytesize::ByteSize;
+use lysa_diagnostics::{Doing, Error, Fault, FaultKind};
+use lysa_pack::create_within;
 use lysa_vfs::{AssetPath, AssetPathBuf, names};
+use skap::{ImageInfo, Index, Info, Kind};
 
-use crate::error::{Doing, Error};
-use crate::fault::{Fault, FaultKind};
+use crate::open::open;
 
 const ALWAYS_ALLOWED_BYTES: u64 = 16 << 30;
 const ALLOWED_GROWTH: u64 = 100;
@@ -71,13 +72,6 @@ fn check_growth(pack: &Path, index: &Index) -> Result<(), Error> {
     Err(Error::refused(pack, format!("it unpacks to {total}, over the limit of {limit}")))
 }
 
-pub(super) fn open(pack: &Path) -> Result<Reader<File>, Error> {
-    Reader::new(File::open(pack).doing("open", pack)?).or_else(|error| match error {
-        ReadError::Io(cause) => Err(cause).doing("read", pack),
-        other => Err(Error::refused(pack, other.to_string())),
-    })
-}
-
 /// Gives each asset a file of its own, even where letter case is ignored.
 struct FileNames {
     /// The names that need no new extension, and so have the first claim.
@@ -132,7 +126,7 @@ fn new_extension(kind: Kind, path: &AssetPath) -> Option<&'static str> {
 }
 
 fn write_file(folder: &Path, file: &AssetPath, info: Info, blob: &[u8]) -> io::Result<()> {
-    let mut output = Replacement::create_within(folder, file)?;
+    let mut output = create_within(folder, file)?;
     match info {
         Info::Image(image) => write_png(image, blob, &mut output),
         Info::Sound(sound) => sound.write_wav(blob, &mut output),

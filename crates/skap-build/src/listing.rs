@@ -3,13 +3,11 @@
 use std::fmt;
 use std::path::Path;
 
-use ::skap::{Entry, Index, Info};
-use lysa_pack::ByteSize;
+use bytesize::ByteSize;
+use lysa_diagnostics::{Error, counted};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
-
-use crate::error::Error;
-use crate::fault::counted;
+use skap::{Entry, Index, Info};
 
 /// What a pack holds. It displays as a table and serializes as the JSON of `skap list --json`.
 #[derive(Clone, Debug)]
@@ -18,7 +16,7 @@ pub struct Listing(Index);
 impl Listing {
     /// Reads and checks the index of the pack at `path`, and none of its blobs.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        Ok(Self(super::extract::open(path)?.index().clone()))
+        Ok(Self(crate::open::open(path)?.index().clone()))
     }
 }
 

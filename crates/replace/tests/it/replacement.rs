@@ -1,7 +1,7 @@
 use std::fs;
 use std::io::{Seek, Write};
 
-use lysa_pack::{Replacement, replace_file};
+use lysa_replace::{Replacement, replace_file};
 use tempfile::tempdir;
 
 #[test]

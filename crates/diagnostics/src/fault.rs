@@ -72,10 +72,13 @@ pub enum FaultKind {
     UnknownKind,
     /// Sparky's own lookup would give the wrong asset for some names of a `.skap`.
     SparkyLookup,
+    /// A `.skap` holds music that Sparky cannot play.
+    SparkyMusic,
 }
 
 impl Fault {
-    pub(crate) fn error(kind: FaultKind, file: &str, message: impl Into<String>) -> Self {
+    /// A fault that stops a build.
+    pub fn error(kind: FaultKind, file: &str, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
             kind,
@@ -86,15 +89,26 @@ impl Fault {
         }
     }
 
-    pub(crate) fn warning(kind: FaultKind, file: &str, message: impl Into<String>) -> Self {
+    /// A fault that stops only a strict build.
+    pub fn warning(kind: FaultKind, file: &str, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(kind, file, message) }
     }
 
-    pub(crate) fn with_fix(self, fix: impl Into<String>) -> Self {
+    /// Makes it an error or a warning.
+    #[must_use]
+    pub fn with_severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    /// Adds what would mend it.
+    #[must_use]
+    pub fn with_fix(self, fix: impl Into<String>) -> Self {
         Self { fix: Some(fix.into()), ..self }
     }
 
-    pub(crate) fn with_chain(self, chain: Vec<String>) -> Self {
+    /// Adds the files that lead to a link's target.
+    #[must_use]
+    pub fn with_chain(self, chain: Vec<String>) -> Self {
         Self { chain, ..self }
     }
 }
@@ -113,17 +127,18 @@ impl fmt::Display for Fault {
     }
 }
 
-pub(crate) fn count_errors(faults: &[Fault]) -> usize {
+/// How many of `faults` stop a build.
+pub fn count_errors(faults: &[Fault]) -> usize {
     faults.iter().filter(|fault| fault.severity == Severity::Error).count()
 }
 
 /// `1 file`, `2 files`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The first `limit` names, and how many more there are.
-pub(crate) fn some_of(names: &[impl AsRef<str>], limit: usize) -> String {
+pub fn some_of(names: &[impl AsRef<str>], limit: usize) -> String {
     let shown: Vec<&str> = names.iter().take(limit).map(AsRef::as_ref).collect();
     match names.len().saturating_sub(limit) {
         0 => shown.join(", "),
@@ -132,7 +147,7 @@ pub(crate) fn some_of(names: &[impl AsRef<str>], limit: usize) -> String {
 }
 
 /// Makes warnings errors if `strict`, and puts the errors last, where a terminal shows them.
-pub(crate) fn settle(mut faults: Vec<Fault>, strict: bool) -> Vec<Fault> {
+pub fn settle(mut faults: Vec<Fault>, strict: bool) -> Vec<Fault> {
     if strict {
         faults.iter_mut().for_each(|fault| fault.severity = Severity::Error);
     }

@@ -5,15 +5,14 @@ use std::io::{self, Seek};
 use std::path::Path;
 use std::sync::mpsc;
 
-use ::skap::{BuildVersion, Kind, WriteError, WriteOptions, Writer};
-use lysa_pack::Replacement;
+use lysa_diagnostics::{Doing, Error, Fault, FaultKind, count_errors, counted, settle, some_of};
+use lysa_replace::{Replacement, check_is_no_input};
 use lysa_vfs::{AssetPathBuf, Vfs};
+use skap::{BuildVersion, Kind, WriteError, WriteOptions, Writer};
 
 use super::decode::{Decoded, decode};
+use super::options::{Input, Options};
 use super::plan::{Asset, Plan};
-use super::{Input, Options};
-use crate::error::{Doing, Error};
-use crate::fault::{Fault, FaultKind, count_errors, counted, settle, some_of};
 
 /// How many decoded assets may wait in memory for their turn to be written, for each thread.
 const AHEAD_PER_THREAD: usize = 2;
@@ -68,7 +67,12 @@ pub fn build(
     options: &Options,
     mut progress: impl FnMut(Progress<'_>),
 ) -> Result<Report, Error> {
-    let Plan { vfs, assets, others, mut faults } = Plan::new(input, output, options)?;
+    let Plan { root, vfs, assets, others, mut faults } = Plan::new(input, output, options)?;
+    let sources = assets.iter().map(|asset| asset.source.to_disk_path(&root));
+    check_is_no_input(output, sources.chain(input.list.clone()))?;
+    if !options.force {
+        lysa_replace::Kind::SKAP.check_replaceable(output)?;
+    }
     let mut write_options = WriteOptions::new(options.build_version);
     write_options.padding_cap = options.padding_cap;
     let names = assets.iter().map(|asset| (asset.kind, &asset.name));
@@ -101,6 +105,8 @@ pub fn build(
     if count_errors(&faults) > 0 {
         return Err(Error::Faults(faults));
     }
+    // Only now are the side files of models known.
+    check_is_no_input(output, totals.used().map(|file| file.to_disk_path(&root)))?;
     let mut file = writer.finish().map_err(write_failure)?;
     let file_bytes = file.stream_position().doing("write", output)?;
     file.commit()?;
@@ -152,6 +158,10 @@ impl Totals {
         total.files += 1;
     }
 
+    fn used(&self) -> impl Iterator<Item = &AssetPathBuf> {
+        self.0.values().flat_map(|(_, files)| files)
+    }
+
     fn has_used(&self, file: &AssetPathBuf) -> bool {
         self.0.values().any(|(_, files)| files.contains(file))
     }
@@ -180,7 +190,7 @@ fn lookup_warning(names: Vec<&str>, output: &Path, options: &Options) -> Option<
 
 fn write_failure(error: WriteError, output: &Path) -> Error {
     match error {
-        WriteError::Io(cause) => Error::Io { action: "write", path: output.to_owned(), cause },
+        WriteError::Io(cause) => Error::io("write", output, cause),
         other => Error::refused(output, other.to_string()),
     }
 }

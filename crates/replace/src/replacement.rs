@@ -6,17 +6,18 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
 
+use crate::error::{Error, Result};
 use crate::write_behind::WriteBehind;
-use crate::{Error, Result};
 
 const BUFFER_LEN: usize = 256 << 10;
-pub(crate) const TEMPORARY_PREFIX: &str = ".lysa-partial-";
+/// What the name of an unfinished file starts with. Only a kill leaves one behind.
+pub const TEMPORARY_PREFIX: &str = ".lysa-partial-";
 const MAX_LINKS: usize = 40;
 
 /// Replaces `target` with `bytes` in one step, through a [`Replacement`].
 pub fn replace_file(target: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<()> {
     let mut file = Replacement::create(&target)?;
-    file.write_all(bytes.as_ref()).map_err(|cause| Error::write(target.as_ref(), cause))?;
+    file.write_all(bytes.as_ref()).map_err(|cause| Error::new(target.as_ref(), cause))?;
     file.commit()
 }
 
@@ -29,7 +30,7 @@ pub fn replace_file(target: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result
 /// ```no_run
 /// use std::io::Write;
 ///
-/// let mut file = lysa_pack::Replacement::create("scene.assets")?;
+/// let mut file = lysa_replace::Replacement::create("scene.assets")?;
 /// file.write_all(b"...")?;
 /// file.commit()?;
 /// # Ok::<(), std::io::Error>(())
@@ -62,7 +63,7 @@ impl Replacement {
         let target = target.as_ref();
         let destination = follow_links(target);
         let (file, staging) =
-            stage(target, &destination).map_err(|cause| Error::write(target, cause))?;
+            stage(target, &destination).map_err(|cause| Error::new(target, cause))?;
         let file = BufWriter::with_capacity(BUFFER_LEN, file);
         Ok(Self { file, staging, target: target.into(), destination, behind: None })
     }
@@ -98,7 +99,7 @@ impl Replacement {
         behind
             .map_or(Ok(()), WriteBehind::finish)
             .and_then(|()| publish(file, staging, &destination, sync))
-            .map_err(|cause| Error::write(&target, cause))
+            .map_err(|cause| Error::new(&target, cause))
     }
 }
 

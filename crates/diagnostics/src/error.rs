@@ -46,18 +46,31 @@ impl Error {
         }
     }
 
-    pub(crate) fn refused(path: &Path, reason: impl Into<String>) -> Self {
+    /// An [`Error::Io`].
+    pub fn io(action: &'static str, path: &Path, cause: io::Error) -> Self {
+        Self::Io { action, path: path.to_owned(), cause }
+    }
+
+    /// An [`Error::Refused`].
+    pub fn refused(path: &Path, reason: impl Into<String>) -> Self {
         Self::Refused { path: path.to_owned(), reason: reason.into() }
     }
 }
 
+impl From<lysa_replace::Error> for Error {
+    fn from(error: lysa_replace::Error) -> Self {
+        Self::Pack(error.into())
+    }
+}
+
 /// Says what was being done to which file when the system failed.
-pub(crate) trait Doing<T> {
+pub trait Doing<T> {
+    /// Makes an [`Error::Io`] that reads "cannot `action` `path`".
     fn doing(self, action: &'static str, path: &Path) -> Result<T, Error>;
 }
 
 impl<T> Doing<T> for io::Result<T> {
     fn doing(self, action: &'static str, path: &Path) -> Result<T, Error> {
-        self.map_err(|cause| Error::Io { action, path: path.to_owned(), cause })
+        self.map_err(|cause| Error::io(action, path, cause))
     }
 }

@@ -1,18 +1,13 @@
 //! Decides which files go into a pack, as what kind and under what name.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use ::skap::Kind;
+use lysa_diagnostics::{Doing, Error, Fault, FaultKind};
 use lysa_vfs::{AssetPath, AssetPathBuf, DirSource, SkipReason, Vfs, names};
+use skap::Kind;
 
-use super::{Input, Options};
-use crate::check::MACOS_SHADOW;
-use crate::error::{Doing, Error};
-use crate::fault::{Fault, FaultKind};
-use crate::places::is_reached_through;
+use super::options::{Input, Options};
 
 const EXTENSIONS: [(Kind, &[&str]); 4] = [
     (Kind::Image, &["png", "jpg", "jpeg"]),
@@ -28,6 +23,7 @@ const EXTENSIONS: [(Kind, &[&str]); 4] = [
 ];
 
 pub(super) struct Plan {
+    pub root: PathBuf,
     pub vfs: Vfs,
     /// By kind, and within a kind in the input's order.
     pub assets: Vec<Asset>,
@@ -53,6 +49,7 @@ impl Plan {
         let root = input.folder.canonicalize().doing("open the asset folder", &input.folder)?;
         let folder = DirSource::optional(&root).follow_links(options.follow_links);
         let mut plan = Self {
+            root: root.clone(),
             vfs: Vfs::new(folder.clone()),
             assets: Vec::new(),
             others: Vec::new(),
@@ -65,15 +62,6 @@ impl Plan {
         let previous_output = output.canonicalize().ok();
         let is_output =
             |path: &Path| previous_output.is_some() && path.canonicalize().ok() == previous_output;
-        // With a list, any file under the folder may still be a model's side file.
-        let is_input = input.list.as_deref().is_some_and(is_output)
-            || (output.is_file() && is_reached_through(&root, output) && !is_pack(output));
-        if is_input {
-            return Err(Error::refused(
-                output,
-                "is one of the pack's own sources; name another file",
-            ));
-        }
         for file in files {
             match kind_by_extension(&file) {
                 Some(kind) => plan.add(kind, file, options),
@@ -125,7 +113,7 @@ impl Plan {
         } else {
             format!("{}/{source}", options.prefix)
         };
-        if let Err(error) = ::skap::check_name(&name) {
+        if let Err(error) = skap::check_name(&name) {
             let fault = Fault::error(FaultKind::FileName, source.as_str(), error.to_string());
             return self.faults.push(fault.with_fix("shorten the path or the prefix"));
         }
@@ -134,6 +122,12 @@ impl Plan {
             patterns => patterns.iter().any(|pattern| pattern.matches(source.as_str())),
         };
         let kind = if kind == Kind::Sound && is_music { Kind::Music } else { kind };
+        if kind == Kind::Music && options.padding_cap > 0 && !source.has_extension("mp3") {
+            let message = "Sparky plays only MP3 music, and gives another asset or aborts when asked for this";
+            let fix = "save it as MP3, pack it as a sound, or pass --no-padding if Sparky will not read this pack";
+            let fault = Fault::warning(FaultKind::SparkyMusic, source.as_str(), message);
+            self.faults.push(fault.with_fix(fix));
+        }
         self.assets.push(Asset { kind, source, name });
     }
 
@@ -161,17 +155,9 @@ impl Plan {
     }
 }
 
-/// Goes by the name too, so that a damaged pack can be replaced.
-fn is_pack(file: &Path) -> bool {
-    let mut head = [0; ::skap::MAGIC.len()];
-    let was_read = File::open(file).and_then(|mut file| file.read_exact(&mut head)).is_ok();
-    (was_read && head == ::skap::MAGIC)
-        || file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("skap"))
-}
-
 fn kind_by_extension(file: &AssetPath) -> Option<Kind> {
     let known = EXTENSIONS
         .iter()
         .find(|(_, extensions)| extensions.iter().any(|end| file.has_extension(end)));
-    known.map(|&(kind, _)| kind).filter(|_| !file.file_name().starts_with(MACOS_SHADOW))
+    known.map(|&(kind, _)| kind).filter(|_| !file.file_name().starts_with("._"))
 }

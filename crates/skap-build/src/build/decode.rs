@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 use std::io::{self, Seek, Write};
 use std::sync::mpsc;
 
-use ::skap::{Kind, WriteError, Writer};
 use lysa_convert::Loss;
 use lysa_decode::audio::{SampleFormat, Sound};
 use lysa_decode::image::Image;
 use lysa_decode::skap::Assets;
+use lysa_diagnostics::{Fault, FaultKind, some_of};
 use lysa_vfs::{AssetPath, AssetPathBuf, Bytes, Vfs};
+use skap::{Kind, WriteError, Writer};
 
 use super::plan::Asset;
-use crate::fault::{Fault, FaultKind, some_of};
 
 type Cause = Box<dyn std::error::Error + Send + Sync>;
 
@@ -23,7 +23,7 @@ type Cause = Box<dyn std::error::Error + Send + Sync>;
 /// ```no_run
 /// # let vfs = lysa_vfs::Vfs::mount(["."])?;
 /// let assets = lysa_decode::skap::Assets::from_sources_with(vfs, |vfs, name| {
-///     lysa_cook::skap::convert_model(vfs, name, &Default::default())
+///     lysa_skap_build::convert_model(vfs, name, &Default::default())
 /// });
 /// # Ok::<(), lysa_vfs::Error>(())
 /// ```
@@ -117,7 +117,7 @@ impl Content {
             Self::Sound(sound) => {
                 let is_float = sound.format() == SampleFormat::F32;
                 let format =
-                    if is_float { ::skap::SampleFormat::F32 } else { ::skap::SampleFormat::I16 };
+                    if is_float { skap::SampleFormat::F32 } else { skap::SampleFormat::I16 };
                 writer.write_sound(
                     name,
                     sound.sample_rate(),

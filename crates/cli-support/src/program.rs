@@ -1,0 +1,64 @@
+//! A program's start and end. The exit status is 0 for success, 1 for a failure, 2 for wrong usage.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::error::{ContextValue, ErrorKind};
+use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
+
+use crate::interrupt::die_if_interrupted;
+use crate::stdout::stdout;
+use crate::text::{printable, write_lines};
+
+/// Like [`Parser::parse`], but an argument that a message quotes cannot steer the terminal.
+pub fn parse<Arguments: Parser>() -> Arguments {
+    Arguments::try_parse().unwrap_or_else(|mut error| {
+        let has_controls = |text: &String| text.contains(char::is_control);
+        let quotes_controls = error
+            .context()
+            .any(|(_, value)| matches!(value, ContextValue::String(text) if has_controls(text)));
+        if quotes_controls {
+            // Rendering as plain text strips escape sequences, from the causes too.
+            let plain = error.render().to_string();
+            let lines: Vec<String> =
+                plain.trim_start_matches("error: ").lines().map(printable).collect();
+            error = clap::Error::raw(error.kind(), lines.join("\n") + "\n");
+        }
+        error.exit()
+    })
+}
+
+/// Runs a program's body with a buffered [`stdout`], and prints its error.
+pub fn run(body: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>) -> ExitCode {
+    let mut stdout = stdout();
+    let outcome = body(&mut stdout);
+    let flushed = stdout.flush();
+    die_if_interrupted();
+    match outcome.and_then(|()| Ok(flushed?)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            _ = write_lines(&mut io::stderr(), format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Exits for a mistake in the arguments that the parser cannot see.
+pub fn wrong_usage(message: impl Display) -> ! {
+    clap::Error::raw(ErrorKind::InvalidValue, printable(&message.to_string()) + "\n").exit()
+}
+
+/// Writes the completion script of the command that `Arguments` describes.
+pub fn write_completions<Arguments: CommandFactory>(
+    output: &mut dyn Write,
+    shell: Shell,
+) -> io::Result<()> {
+    let mut command = Arguments::command();
+    let name = command.get_name().to_owned();
+    // The generator panics when a write fails, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command, name, &mut script);
+    output.write_all(&script)
+}

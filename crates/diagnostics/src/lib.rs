@@ -1,0 +1,9 @@
+//! What a build reports: every [`Fault`] in a game's files at once, and the [`Error`] that ended it.
+
+#![forbid(unsafe_code)]
+
+mod error;
+mod fault;
+
+pub use error::{Doing, Error};
+pub use fault::{Fault, FaultKind, Severity, count_errors, counted, settle, some_of};

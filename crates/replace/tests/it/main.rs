@@ -1,0 +1,4 @@
+//! Tests of the public interface.
+
+mod guard;
+mod replacement;
