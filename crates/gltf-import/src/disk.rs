@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::Blob;
+use crate::blob::Blob;
 
 /// Opens a model's side files on disk, refusing any outside a root folder, so that a downloaded
 /// model cannot pull other files of the machine into what is built from it.

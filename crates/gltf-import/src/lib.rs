@@ -2,7 +2,8 @@
 //!
 //! [`import`] takes the file as a [`Blob`], in memory or on disk, and asks a callback for its side
 //! files. [`DiskFiles`] is that callback for a folder. Images stay encoded, and those on disk stay
-//! there until they are read. [`links`] lists the side files without opening any.
+//! there until they are read. [`links`] lists the side files and [`check`] finds the faults of the
+//! JSON, both without opening any.
 //!
 //! ```
 //! use lysa_gltf_import::{Blob, Options, import};
@@ -39,13 +40,11 @@ mod disk;
 mod document;
 mod error;
 mod links;
-mod material;
+mod notes;
+mod options;
 mod read;
 mod scene;
-mod transform;
 mod uri;
-
-use std::io;
 
 pub use blob::Blob;
 #[doc(no_inline)]
@@ -53,43 +52,6 @@ pub use bytes::Bytes;
 pub use disk::DiskFiles;
 pub use error::{Error, MissingFile};
 pub use links::{Link, LinkKind, links};
-pub use material::{
-    AlphaMode, Filter, Image, Material, Sampler, SpecularGlossiness, Texture, UvTransform, Wrap,
-};
-pub use scene::{
-    Channel, Clip, Influences, Interpolation, Joint, Mesh, MorphTarget, Node, Omission,
-    OmissionKind, Primitive, Property, Scene, Skin,
-};
-pub use transform::{Matrix, Transform, Trs};
-
-/// What to read from a file.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// The name of the scene to read or, if no scene has that name, its index. Without it, the
-    /// default scene is read, else the first, else every node.
-    pub scene: Option<String>,
-    /// Leaves a morph target empty if its default weight is zero everywhere. This saves much memory
-    /// when the weights will never change.
-    pub skip_idle_morph_targets: bool,
-    /// Takes a texture's WebP or KTX2 image even if it has a PNG or JPEG fallback, as viewers do.
-    pub prefer_extension_images: bool,
-}
-
-/// Reads one scene of a `.gltf` or `.glb` file, which are told apart by content.
-///
-/// `side_file` is called for each buffer and image that the scene uses. It gets a decoded path with
-/// `/` separators, relative to the file's folder. The path may begin with `../` or be absolute, so
-/// the callback decides what a file may reach; [`DiskFiles`] does that for a folder.
-///
-/// # Errors
-///
-/// If the file is damaged, needs an unsupported extension, or would decode to far more than its
-/// size accounts for. Side files that cannot be opened are listed together.
-pub fn import(
-    file: impl Into<Blob>,
-    mut side_file: impl FnMut(&str) -> io::Result<Blob>,
-    options: &Options,
-) -> Result<Scene, Error> {
-    read::scene(&file.into(), &mut side_file, options)
-}
+pub use options::Options;
+pub use read::{check, import};
+pub use scene::*;

@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
+use crate::blob::Blob;
 use crate::document::{self, extensions};
-use crate::error::{Result, invalid};
-use crate::{Blob, Error, uri};
+use crate::error::Error;
+use crate::uri;
 
 /// A side file that a model names.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,19 +31,21 @@ pub enum LinkKind {
     Image,
 }
 
-/// Lists every side file that a model names, used or not. Only the JSON is read.
+/// Lists every side file that a model names, used or not. Only the JSON is read. A URI that
+/// names no file, such as a web address, is left to [`check`](crate::check), which refuses it if it
+/// is used.
 ///
 /// # Errors
 ///
-/// If the file is not glTF, or a URI is neither data nor the name of a file.
+/// If the file is not glTF.
 pub fn links(file: impl Into<Blob>) -> Result<Vec<Link>, Error> {
-    let json = document::open(&file.into())?.json;
+    let json = document::parse(&file.into())?;
     let mut links = Vec::new();
     for (list, kind) in [("buffers", LinkKind::Buffer), ("images", LinkKind::Image)] {
         for (index, item) in json[list].as_array().into_iter().flatten().enumerate() {
             let Some(uri) = item["uri"].as_str().filter(|uri| !uri::is_data(uri)) else { continue };
+            let Ok(path) = uri::path(uri) else { continue };
             let json_path = format!("{list}[{index}].uri");
-            let path = uri::path(uri).map_err(|cause| invalid(&json_path, cause))?;
             let kind = if is_fallback(item) { LinkKind::FallbackBuffer } else { kind };
             links.push(Link { json_path, path, kind });
         }

@@ -38,9 +38,8 @@ pub(crate) fn path(uri: &str) -> Result<String, String> {
         }
         None => uri,
     };
-    let decoded = percent_decode_str(local)
-        .decode_utf8()
-        .map_err(|_| format!("the escapes in \"{uri}\" are not UTF-8"))?;
+    // What does not decode to text was never escaped, as in "50%face.png".
+    let decoded = percent_decode_str(local).decode_utf8().unwrap_or(local.into());
     Some(tidy(&decoded)).filter(|path| !path.is_empty()).ok_or("it names no file".to_owned())
 }
 

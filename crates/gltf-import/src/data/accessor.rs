@@ -3,13 +3,13 @@
 
 use std::fmt::{self, Display};
 
-use bytes::Bytes;
 use gltf::json::accessor::sparse::Sparse;
 use gltf::json::accessor::{ComponentType, Type};
 use gltf::json::validation::Checked;
 
-use super::budget::Budget;
-use super::{Rows, Views};
+use super::rows::Rows;
+use super::span::{Elements, Span};
+use super::views::Views;
 use crate::error::{Result, invalid};
 
 /// An accessor whose ranges have been checked. It displays as its JSON path.
@@ -24,12 +24,7 @@ pub(crate) struct Accessor<'a> {
     elements: Option<Elements>,
     /// The indices and values of a sparse accessor.
     replacements: Option<(Vec<u32>, Elements)>,
-    budget: &'a Budget,
-}
-
-struct Elements {
-    bytes: Bytes,
-    stride: usize,
+    views: &'a Views<'a>,
 }
 
 impl Display for Accessor<'_> {
@@ -46,14 +41,14 @@ impl<'a> Accessor<'a> {
         if let Some(view) = json.buffer_view {
             let offset = json.byte_offset.map_or(0, |offset| offset.0);
             let span = Span { view: view.value(), offset, count: json.count.0, size };
-            accessor.elements = Some(span.read(views, &accessor)?);
+            accessor.elements = span.read(views, &accessor)?;
         }
         views.budget.admit(json.count.0, accessor.width * size_of::<f32>(), &accessor)?;
         accessor.count = u32::try_from(json.count.0)
             .map_err(|_| invalid(&accessor, "its count does not fit in 32 bits"))?
             as usize;
         if let Some(sparse) = &json.sparse {
-            accessor.replacements = Some(accessor.read_sparse(views, sparse, size)?);
+            accessor.replacements = accessor.read_sparse(sparse, size)?;
         }
         Ok(accessor)
     }
@@ -101,33 +96,26 @@ impl<'a> Accessor<'a> {
             unit: largest(component.0).filter(|_| json.normalized),
             elements: None,
             replacements: None,
-            budget: &views.budget,
+            views,
         })
     }
 
-    fn read_sparse(
-        &self,
-        views: &Views<'_>,
-        sparse: &Sparse,
-        size: usize,
-    ) -> Result<(Vec<u32>, Elements)> {
+    fn read_sparse(&self, sparse: &Sparse, size: usize) -> Result<Option<(Vec<u32>, Elements)>> {
         let (indices, values, count) = (&sparse.indices, &sparse.values, sparse.count.0);
         let at = format_args!("{self}.sparse.indices");
         let component = match indices.component_type.as_ref() {
-            Checked::Valid(component) if is_unsigned(component.0) => component.0,
-            _ => return Err(invalid(at, "they must be unsigned integers")),
+            Checked::Valid(component) if component.0 != ComponentType::F32 => component.0,
+            _ => return Err(invalid(at, "they must be integers")),
         };
         let (view, offset) = (indices.buffer_view.value(), indices.byte_offset.0);
-        let stored = Span { view, offset, count, size: component.size() }.read(views, at)?;
-        self.budget.spend(count, size_of::<u32>(), at)?;
-        let rows: Vec<u32> =
-            (0..count as usize).map(|i| unsigned(component, stored.at(i))).collect();
-        if let Some(row) = rows.iter().find(|&&row| row as usize >= self.count) {
-            return Err(invalid(at, format!("{row} is out of range: the count is {}", self.count)));
-        }
+        let rows = Span { view, offset, count, size: component.size() }.read(self.views, at)?;
         let (view, offset) = (values.buffer_view.value(), values.byte_offset.0);
         let values = Span { view, offset, count, size };
-        Ok((rows, values.read(views, format_args!("{self}.sparse.values"))?))
+        let values = values.read(self.views, format_args!("{self}.sparse.values"))?;
+        let Some((rows, values)) = rows.zip(values) else { return Ok(None) };
+        self.views.budget.spend(count, size_of::<u32>(), at)?;
+        let rows = (0..count as usize).map(|i| unsigned(component, rows.at(i))).collect();
+        Ok(Some((rows, values)))
     }
 
     /// How many numbers an element has.
@@ -137,7 +125,8 @@ impl<'a> Accessor<'a> {
 
     /// Whether it stores nothing, which means all zeros.
     pub fn is_blank(&self) -> bool {
-        self.elements.is_none() && self.replacements.is_none()
+        let json = &self.views.root.accessors[self.index];
+        json.buffer_view.is_none() && json.sparse.is_none()
     }
 
     /// Takes integers as normalised where glTF allows nothing else, whatever the flag says.
@@ -146,7 +135,13 @@ impl<'a> Accessor<'a> {
         self
     }
 
-    /// The wanted elements, all finite. `usage` is the JSON path that names the accessor.
+    /// Passes over all but the first `width` numbers of an element, as a vertex shader does.
+    pub fn narrowed(mut self, width: usize) -> Self {
+        self.width = self.width.min(width);
+        self
+    }
+
+    /// The wanted elements, which need not be finite. `usage` is the JSON path that names the accessor.
     pub fn floats<const N: usize>(
         &self,
         rows: &Rows,
@@ -164,24 +159,32 @@ impl<'a> Accessor<'a> {
             ComponentType::U16 => self.convert(rows, |bytes| u16::from_le_bytes(bytes).into()),
             ComponentType::U32 => self.convert(rows, |bytes| u32::from_le_bytes(bytes) as f32),
         }?;
-        let numbers = values.as_flattened_mut();
-        if let Some(at) = numbers.iter().position(|number| !number.is_finite()) {
-            let (number, row) = (numbers[at], rows.row_at(at / N));
-            let cause = format!("element {row} of {self} holds {number}, not a finite number");
-            return Err(invalid(usage, cause));
-        }
         if let Some(unit) = self.unit {
+            let numbers = values.as_flattened_mut();
             numbers.iter_mut().for_each(|number| *number = (*number / unit).max(-1.0));
         }
         Ok(values)
     }
 
-    /// Every element, as an index.
+    /// Every element, as an index. Signed and float indices are taken for the numbers they hold.
     pub fn indices(&self, usage: impl Display) -> Result<Vec<u32>> {
-        if self.width != 1 || !is_unsigned(self.component) {
-            return Err(invalid(usage, format!("{self} must hold unsigned integer scalars")));
+        if self.width != 1 {
+            return Err(invalid(usage, format!("{self} must hold scalars")));
         }
-        self.gather(&Rows::All, 0, |bytes| unsigned(self.component, bytes))
+        if self.component != ComponentType::F32 {
+            return self.gather(&Rows::All, 0, |bytes| unsigned(self.component, bytes));
+        }
+        let numbers = self.floats::<1>(&Rows::All, &usage)?.into_iter();
+        let indices = numbers.map(|[number]| match number as u32 {
+            index if index as f32 == number => Ok(index),
+            _ => Err(invalid(&usage, format!("{self} holds {number}, which is no index"))),
+        });
+        indices.collect()
+    }
+
+    /// The index that restarts a strip or a fan.
+    pub fn restart_index(&self) -> u32 {
+        unsigned(self.component, &[u8::MAX; 4])
     }
 
     fn convert<const N: usize, const SIZE: usize>(
@@ -196,16 +199,17 @@ impl<'a> Accessor<'a> {
     }
 
     fn gather<T: Copy>(&self, rows: &Rows, zero: T, read: impl Fn(&[u8]) -> T) -> Result<Vec<T>> {
-        let len = rows.len(self.count);
-        self.budget.spend(len as u64, size_of::<T>(), self)?;
+        let len = if self.views.decodes { rows.len(self.count) } else { 0 };
+        self.views.budget.spend(len as u64, size_of::<T>(), self)?;
         let mut values = match &self.elements {
             Some(elements) => (0..len).map(|i| read(elements.at(rows.row_at(i)))).collect(),
             None => vec![zero; len],
         };
         if let Some((replaced_rows, replacements)) = &self.replacements {
             for (i, &row) in replaced_rows.iter().enumerate() {
-                if let Some(position) = rows.position_of(row) {
-                    values[position] = read(replacements.at(i));
+                // A row past the end replaces nothing.
+                if let Some(value) = rows.position_of(row).and_then(|at| values.get_mut(at)) {
+                    *value = read(replacements.at(i));
                 }
             }
         }
@@ -213,53 +217,10 @@ impl<'a> Accessor<'a> {
     }
 }
 
-impl Elements {
-    /// The bytes from the start of an element onward.
-    fn at(&self, row: usize) -> &[u8] {
-        &self.bytes[row * self.stride..]
-    }
-}
-
-/// `count` elements of `size` bytes in a view, not yet checked.
-struct Span {
-    view: usize,
-    offset: u64,
-    count: u64,
-    size: usize,
-}
-
-impl Span {
-    fn read(&self, views: &Views<'_>, owner: impl Display) -> Result<Elements> {
-        let Self { view, offset, count, size } = *self;
-        let stated = views.root.buffer_views[view].byte_stride.map(|stride| stride.0);
-        let stride = stated.filter(|&stride| stride != 0).unwrap_or(size);
-        if stride < size {
-            let cause = format!("{stride} is less than the {size} bytes of an element of {owner}");
-            return Err(invalid(format!("bufferViews[{view}].byteStride"), cause));
-        }
-        let bytes = views.bytes(view)?;
-        let len =
-            count.checked_sub(1).map_or(0, |last| u128::from(last) * stride as u128 + size as u128);
-        if u128::from(offset) + len > bytes.len() as u128 {
-            let cause = format!(
-                "its count of {count} from offset {offset} runs past the {} bytes of \
-                 bufferViews[{view}]",
-                bytes.len()
-            );
-            return Err(invalid(owner, cause));
-        }
-        Ok(Elements { bytes: bytes.slice(offset as usize..), stride })
-    }
-}
-
-fn is_unsigned(component: ComponentType) -> bool {
-    matches!(component, ComponentType::U8 | ComponentType::U16 | ComponentType::U32)
-}
-
 fn unsigned(component: ComponentType, bytes: &[u8]) -> u32 {
     match component {
-        ComponentType::U8 => bytes[0].into(),
-        ComponentType::U16 => u16::from_le_bytes([bytes[0], bytes[1]]).into(),
+        ComponentType::I8 | ComponentType::U8 => bytes[0].into(),
+        ComponentType::I16 | ComponentType::U16 => u16::from_le_bytes([bytes[0], bytes[1]]).into(),
         _ => u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]),
     }
 }

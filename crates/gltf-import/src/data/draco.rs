@@ -7,7 +7,8 @@ use gltf::json::mesh::{Primitive, Semantic};
 use gltf::json::validation::Checked;
 use serde::Deserialize;
 
-use super::{Accessor, Views};
+use super::accessor::Accessor;
+use super::views::Views;
 use crate::document::extensions::{DRACO, Extensions};
 use crate::error::{Result, invalid};
 

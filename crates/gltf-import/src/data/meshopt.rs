@@ -45,7 +45,7 @@ impl Stream {
     /// The stream of a view, or `None` if the view is to be read as it is.
     pub fn of(root: &Root, view: usize) -> Result<Option<Self>> {
         let json = &root.buffer_views[view];
-        let has_fallback = root.buffers[json.buffer.value()].uri.is_some();
+        let has_fallback = root.buffers.get(json.buffer.value()).is_some_and(|b| b.uri.is_some());
         if has_fallback && !cfg!(feature = "meshopt") {
             return Ok(None);
         }

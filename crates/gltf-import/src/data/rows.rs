@@ -47,7 +47,7 @@ impl Rows {
     }
 
     /// The element that goes at `position` of the result.
-    pub(super) fn row_at(&self, position: usize) -> usize {
+    pub fn row_at(&self, position: usize) -> usize {
         match self {
             Self::All => position,
             Self::Only(rows) => rows[position] as usize,

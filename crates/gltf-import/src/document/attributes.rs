@@ -1,45 +1,44 @@
-//! Finds the attributes that are not read, whose names the `gltf` crate's model forgets.
+//! Takes out the attributes that are not read, so that their faults cannot matter, and names them.
 
 use std::collections::BTreeSet;
 
 use serde_json::Value;
 
 use super::extensions::INSTANCING;
-use super::label;
-use crate::{Omission, OmissionKind};
+use super::pattern::each_object;
+use crate::notes::{Notes, label};
+use crate::scene::OmissionKind;
 
-pub(crate) const MAX_UV_SETS: u32 = 32;
+const MAX_UV_SETS: u32 = 32;
 
-pub(super) fn note_unread(json: &Value, omissions: &mut Vec<Omission>) {
-    let mut note = |list: &str, index: usize, names: BTreeSet<&str>| {
-        omissions.extend(names.into_iter().map(|name| {
-            let owner = label(json[list][index]["name"].as_str(), list, index);
-            Omission::new(OmissionKind::Extras, format!("{owner} (attribute {name})"))
-        }));
-    };
-    for (index, mesh) in items(&json["meshes"]).enumerate() {
-        let names = items(&mesh["primitives"]).flat_map(names);
-        note("meshes", index, names.filter(|name| !is_of_vertices(name)).collect());
-    }
-    for (index, node) in items(&json["nodes"]).enumerate() {
-        let names = names(&node["extensions"][INSTANCING]);
-        note("nodes", index, names.filter(|name| !is_of_instances(name)).collect());
-    }
+pub(super) fn remove_unread(json: &mut Value, notes: &Notes) {
+    remove(json, "meshes", "primitives.*.attributes", is_of_vertices, notes);
+    remove(json, "nodes", &format!("extensions.{INSTANCING}.attributes"), is_of_instances, notes);
 }
 
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
-fn names(owner: &Value) -> impl Iterator<Item = &str> {
-    owner["attributes"].as_object().into_iter().flatten().map(|(name, _)| name.as_str())
+fn remove(json: &mut Value, list: &str, pattern: &str, is_read: fn(&str) -> bool, notes: &Notes) {
+    let items = json.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
+    for (index, item) in items.enumerate() {
+        let mut unread = BTreeSet::new();
+        each_object(item, pattern, |attributes| {
+            unread.extend(attributes.keys().filter(|name| !is_read(name)).cloned());
+            attributes.retain(|name, _| is_read(name));
+        });
+        for name in unread {
+            let owner = label(item["name"].as_str(), list, index);
+            let is_color = list == "meshes" && name.starts_with("COLOR_");
+            let kind = if is_color { OmissionKind::ColorSet } else { OmissionKind::Extras };
+            notes.omit(kind, format!("{owner} (attribute {name})"));
+        }
+    }
 }
 
 fn is_of_vertices(name: &str) -> bool {
     match name.split_once('_').map(|(kind, set)| (kind, set.parse::<u32>())) {
         None => matches!(name, "POSITION" | "NORMAL" | "TANGENT"),
         Some(("TEXCOORD", Ok(set))) => set < MAX_UV_SETS,
-        Some((kind, set)) => matches!(kind, "COLOR" | "JOINTS" | "WEIGHTS") && set.is_ok(),
+        Some(("COLOR", Ok(set))) => set == 0,
+        Some((kind, set)) => matches!(kind, "JOINTS" | "WEIGHTS") && set.is_ok(),
     }
 }
 

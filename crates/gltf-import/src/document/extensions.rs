@@ -6,12 +6,16 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use super::material_extensions::MATERIAL_EXTENSIONS;
 use crate::error::{Result, invalid};
 
 pub(crate) const DRACO: &str = "KHR_draco_mesh_compression";
 pub(crate) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 pub(crate) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 pub(crate) const LIGHTS: &str = "KHR_lights_punctual";
+/// Where the file lists its lights.
+pub(crate) const LIGHT_LIST: &str = "extensions.KHR_lights_punctual.lights";
+pub(crate) const VISIBILITY: &str = "KHR_node_visibility";
 pub(crate) const WEBP: &str = "EXT_texture_webp";
 pub(crate) const BASIS: &str = "KHR_texture_basisu";
 pub(crate) const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
@@ -19,8 +23,10 @@ pub(crate) const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
 pub(crate) const UNLIT: &str = "KHR_materials_unlit";
 pub(crate) const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
 
-const UNDERSTOOD: [&str; 12] = [
+const UNDERSTOOD: [&str; 14] = [
     "KHR_mesh_quantization",
+    "KHR_mesh_primitive_restart",
+    VISIBILITY,
     DRACO,
     MESHOPT[0],
     MESHOPT[1],
@@ -35,21 +41,37 @@ const UNDERSTOOD: [&str; 12] = [
 ];
 
 /// Extensions without which the geometry is still right, so that a file may require them.
-const IGNORABLE: [&str; 4] = [
+const IGNORABLE: [&str; 15] = [
+    "CESIUM_primitive_outline",
+    "EXT_instance_features",
+    "EXT_mesh_features",
+    "EXT_mesh_manifold",
+    "EXT_structural_metadata",
+    "GODOT_single_root",
     "KHR_animation_pointer",
+    "KHR_collision_shapes",
+    "KHR_implicit_shapes",
+    "KHR_interactivity",
     "KHR_node_hoverability",
     "KHR_node_selectability",
-    "KHR_node_visibility",
+    "KHR_techniques_webgl",
+    "MSFT_audio_emitter",
+    "MSFT_lod",
 ];
 
 /// Whole families of those, since new members keep coming. Any other vendor's name promises nothing.
-const IGNORABLE_FAMILIES: [&str; 6] = [
+const IGNORABLE_FAMILIES: [&str; 11] = [
     "KHR_materials_",
     "EXT_materials_",
     "ADOBE_materials_",
     "KHR_lights_",
     "EXT_lights_",
     "KHR_xmp",
+    "KHR_audio",
+    "KHR_physics_",
+    "MSFT_packing_",
+    "OMI_",
+    "VRM",
 ];
 
 fn is_ignorable(name: &str) -> bool {
@@ -59,7 +81,7 @@ fn is_ignorable(name: &str) -> bool {
 }
 
 pub(crate) fn is_understood(name: &str) -> bool {
-    UNDERSTOOD.contains(&name)
+    UNDERSTOOD.contains(&name) || MATERIAL_EXTENSIONS.iter().any(|known| known.name == name)
 }
 
 pub(super) fn check_required(json: &Value) -> Result<()> {
@@ -88,8 +110,9 @@ impl Extensions {
         }
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(String::as_str)
+    /// One extension as it was written, or null.
+    pub fn json(&self, name: &str) -> &Value {
+        self.0.get(name).unwrap_or(&Value::Null)
     }
 
     pub fn has(&self, name: &str) -> bool {

@@ -1,73 +1,115 @@
 //! Mends JSON that is legal, or harmlessly wrong, but that the `gltf` crate's model refuses.
 
-use std::fmt::Write;
+use serde_json::{Value, json};
 
-use serde_json::{Map, Value, json};
+use super::pattern::{each_match, each_object};
+use crate::notes::Notes;
 
-use super::references::each_match;
-use crate::{Omission, OmissionKind};
+type StandIn = fn() -> Value;
 
-/// Lists that exporters leave out when they are empty.
-const REQUIRED_LISTS: [(&str, &str); 5] = [
-    ("scenes.*", "nodes"),
-    ("meshes.*", "primitives"),
-    ("skins.*", "joints"),
-    ("animations.*", "channels"),
-    ("animations.*", "samplers"),
+/// Members that exporters leave out when they are empty or cannot matter, each with its stand-in.
+const IMPLIED: [(&str, &str, StandIn); 8] = [
+    ("scenes.*", "nodes", || json!([])),
+    ("meshes.*", "primitives", || json!([])),
+    ("meshes.*.primitives.*", "attributes", || json!({})),
+    ("skins.*", "joints", || json!([])),
+    ("animations.*", "channels", || json!([])),
+    ("animations.*", "samplers", || json!([])),
+    ("animations.*.channels.*", "target", || json!({})),
+    ("buffers.*", "byteLength", || json!(0)),
 ];
 
 /// Members that are never read, so that a fault in them need not matter.
-const UNREAD: [(&str, &str); 9] = [
-    ("", "cameras"),
-    ("", "extensions"),
-    ("asset", "copyright"),
-    ("asset", "generator"),
+const UNREAD: [(&str, &str); 8] = [
     ("images.*", "mimeType"),
     ("skins.*", "skeleton"),
     ("accessors.*", "min"),
     ("accessors.*", "max"),
+    ("accessors.*", "name"),
     ("bufferViews.*", "target"),
+    ("bufferViews.*", "name"),
+    ("buffers.*", "name"),
 ];
 
-pub(super) fn apply(json: &mut Value, omissions: &mut Vec<Omission>) {
-    tidy(json, &mut String::new(), omissions);
+/// Objects in which -1 can only mean "none", as writers in C++ and C# spell it.
+const INDEX_HOLDERS: [&str; 12] = [
+    "",
+    "nodes.*",
+    "meshes.*.primitives.*",
+    "meshes.*.primitives.*.attributes",
+    "meshes.*.primitives.*.targets.*",
+    "skins.*",
+    "animations.*.channels.*.target",
+    "textures.*",
+    "samplers.*",
+    "images.*",
+    "accessors.*",
+    "bufferViews.*",
+];
+
+/// Lists of numbers, each with the numbers that change nothing. The last of those repeats.
+const NEUTRAL: [(&str, &[u8]); 6] = [
+    ("nodes.*.translation", &[0]),
+    ("nodes.*.rotation", &[0, 0, 0, 1]),
+    ("nodes.*.scale", &[1]),
+    ("nodes.*.matrix", &[1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]),
+    ("nodes.*.weights", &[0]),
+    ("meshes.*.weights", &[0]),
+];
+
+/// `componentType`s of 32-bit integers. glTF has only the unsigned one.
+const INT: u32 = 5124;
+const UNSIGNED_INT: u32 = 5125;
+
+pub(super) fn apply(json: &mut Value, notes: &Notes) {
+    tidy(json);
     for (owner, member) in UNREAD {
         each_object(json, owner, |object| _ = object.remove(member));
     }
-    for (owner, list) in REQUIRED_LISTS {
-        each_object(json, owner, |object| _ = object.entry(list).or_insert(json!([])));
+    for owner in INDEX_HOLDERS {
+        each_object(json, owner, |object| object.retain(|_, index| *index != -1));
     }
-    each_object(json, "meshes.*.primitives.*", |primitive| {
-        primitive.entry("attributes").or_insert(json!({}));
-    });
-    // Some writers spell an unset filter as -1.
-    each_object(json, "samplers.*", |sampler| sampler.retain(|_, code| *code != -1));
-    if json["scenes"].as_array().is_none_or(Vec::is_empty) {
-        each_object(json, "", |root| _ = root.remove("scene"));
+    for (owner, member, implied) in IMPLIED {
+        each_object(json, owner, |object| _ = object.entry(member).or_insert_with(implied));
     }
-}
-
-/// Gives each channel that has no node a path that the reader skips. Removing the channel instead
-/// would make the JSON paths of later ones wrong.
-pub(super) fn disarm_channels_without_a_node(json: &mut Value) {
-    each_object(json, "animations.*.channels.*.target", |target| {
-        if !target.contains_key("node") {
-            target.extend([("node".to_owned(), json!(0)), ("path".to_owned(), json!("pointer"))]);
+    each_match(json, "*.*.name", &mut |name, _| {
+        if !name.is_string() {
+            *name = name.to_string().into();
         }
     });
-}
-
-fn each_object(json: &mut Value, pattern: &str, mut mend: impl FnMut(&mut Map<String, Value>)) {
-    each_match(json, pattern, &mut |value, _| {
-        if let Value::Object(object) = value {
-            mend(object);
+    each_object(json, "nodes.*", |node| {
+        if !node.contains_key("mesh") {
+            node.remove("skin");
         }
     });
+    each_object(json, "accessors.*", |accessor| {
+        accessor.retain(|key, member| key != "sparse" || member["count"].as_u64() > Some(0));
+        let is_scalar = accessor.get("type").is_some_and(|kind| kind == "SCALAR");
+        if let Some(kind) = accessor.get_mut("componentType").filter(|k| is_scalar && **k == INT) {
+            *kind = UNSIGNED_INT.into();
+        }
+    });
+    fill_nulls(json, notes);
 }
 
-/// Takes out extras and null members, and turns `4.0` into `4`. The parser has bounded the depth.
-fn tidy(value: &mut Value, path: &mut String, omissions: &mut Vec<Omission>) {
-    let path_len = path.len();
+/// JavaScript writes NaN as null.
+fn fill_nulls(json: &mut Value, notes: &Notes) {
+    for (pattern, neutral) in NEUTRAL {
+        each_match(json, pattern, &mut |list, place| {
+            let Some(numbers) = list.as_array_mut().filter(|all| all.contains(&Value::Null)) else {
+                return;
+            };
+            for (at, number) in numbers.iter_mut().enumerate().filter(|(_, n)| n.is_null()) {
+                *number = neutral[at.min(neutral.len() - 1)].into();
+            }
+            notes.mend(place, "null stands for a number; the default is used");
+        });
+    }
+}
+
+/// Takes out members that are null or empty, which writers give for those that are not set, and
+/// turns `4.0` into `4`. The parser has bounded the depth.
+fn tidy(value: &mut Value) {
     match value {
         Value::Number(number) if number.is_f64() => {
             let whole = |x: &f64| x.fract() == 0.0 && x.is_sign_positive() && *x < u64::MAX as f64;
@@ -75,37 +117,12 @@ fn tidy(value: &mut Value, path: &mut String, omissions: &mut Vec<Omission>) {
                 *number = (x as u64).into();
             }
         }
-        Value::Array(items) => {
-            for (index, item) in items.iter_mut().enumerate() {
-                if item.is_object() {
-                    _ = write!(path, "[{index}]");
-                }
-                tidy(item, path, omissions);
-                path.truncate(path_len);
-            }
-        }
+        Value::Array(items) => items.iter_mut().for_each(tidy),
         Value::Object(members) => {
-            if members.remove("extras").is_some_and(|extras| holds_user_data(&extras)) {
-                let name = members.get("name").and_then(Value::as_str);
-                let place = path.strip_prefix('.').unwrap_or("the file");
-                let item = name.filter(|name| !name.is_empty()).unwrap_or(place);
-                omissions.push(Omission::new(OmissionKind::Extras, item));
-            }
-            members.retain(|_, member| !member.is_null());
-            for (key, member) in members {
-                path.extend([".", key]);
-                tidy(member, path, omissions);
-                path.truncate(path_len);
-            }
+            let is_empty = |member: &Value| member.as_array().is_some_and(Vec::is_empty);
+            members.retain(|_, member| !(member.is_null() || is_empty(member) || member == ""));
+            members.values_mut().for_each(tidy);
         }
         _ => {}
-    }
-}
-
-/// Exporters put the names of morph targets in `extras`, unasked.
-fn holds_user_data(extras: &Value) -> bool {
-    match extras {
-        Value::Object(members) => members.keys().any(|key| key != "targetNames"),
-        other => !other.is_null(),
     }
 }

@@ -2,15 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use gltf::json::Root;
 use gltf::json::animation::{self, Animation};
 use gltf::json::validation::Checked;
 
-use super::Subset;
+use super::finite::is_finite;
+use super::subset::Subset;
+use super::used::Used;
 use crate::data::{Accessor, Rows, Views};
-use crate::document::label;
+use crate::document::Document;
 use crate::error::{Result, invalid};
-use crate::{Channel, Clip, Interpolation, Omission, OmissionKind, Property};
+use crate::notes::{Notes, label};
+use crate::scene::{Channel, Clip, Interpolation, OmissionKind, Property};
 
 /// An animation with the channels that change the scene's nodes, not yet decoded.
 pub(super) struct SelectedClip<'a> {
@@ -22,22 +24,26 @@ pub(super) struct SelectedClip<'a> {
 struct SelectedChannel {
     node: usize,
     property: Property,
+    /// How many numbers a value has.
+    width: usize,
     sampler: usize,
 }
 
 pub(super) fn select<'a>(
-    root: &'a Root,
+    document: &'a Document,
     nodes: &Subset,
-    omissions: &mut Vec<Omission>,
+    used: &Used,
+    notes: &Notes,
 ) -> Result<Vec<SelectedClip<'a>>> {
     let mut clips = Vec::new();
-    for (index, json) in root.animations.iter().enumerate() {
-        let (channels, skipped) = select_channels(index, json, nodes)?;
+    for (index, json) in document.root.animations.iter().enumerate() {
+        document.faults.require("animations", [index])?;
+        let (channels, skipped) = select_channels(document, index, nodes, used)?;
         let name = label(json.name.as_deref(), "animations", index);
         if skipped {
-            omissions.push(Omission::new(OmissionKind::Channel, name));
+            notes.omit(OmissionKind::Channel, name);
         } else if channels.is_empty() {
-            omissions.push(Omission::new(OmissionKind::OutsideScene, format!("clip {name}")));
+            notes.omit(OmissionKind::OutsideScene, format!("clip {name}"));
         }
         if !channels.is_empty() {
             clips.push(SelectedClip { index, json, channels });
@@ -48,38 +54,65 @@ pub(super) fn select<'a>(
 
 /// Also says whether a channel was skipped for a reason other than its node being elsewhere.
 fn select_channels(
+    document: &Document,
     index: usize,
-    json: &Animation,
     nodes: &Subset,
+    used: &Used,
 ) -> Result<(Vec<SelectedChannel>, bool)> {
+    let json = &document.root.animations[index];
     let (mut channels, mut targets, mut skipped) = (Vec::new(), BTreeSet::new(), false);
     // Backwards, since of two channels with one target, viewers show the later.
     for (slot, channel) in json.channels.iter().enumerate().rev() {
+        let Checked::Valid(path) = channel.target.path else {
+            skipped = true;
+            continue;
+        };
+        let Some(node) = nodes.find(channel.target.node.value()) else { continue };
         let (sampler, count) = (channel.sampler.value(), json.samplers.len());
         if sampler >= count {
             let cause = format!("{sampler} is out of range: the animation has {count} samplers");
             return Err(invalid(format!("animations[{index}].channels[{slot}].sampler"), cause));
         }
-        let property = match channel.target.path {
-            Checked::Valid(animation::Property::Translation) => Property::Translation,
-            Checked::Valid(animation::Property::Rotation) => Property::Rotation,
-            Checked::Valid(animation::Property::Scale) => Property::Scale,
-            Checked::Valid(animation::Property::MorphTargetWeights) => Property::Weights,
-            Checked::Invalid => {
-                skipped = true;
-                continue;
+        let (property, width) = match path {
+            animation::Property::Translation => (Property::Translation, 3),
+            animation::Property::Rotation => (Property::Rotation, 4),
+            animation::Property::Scale => (Property::Scale, 3),
+            animation::Property::MorphTargetWeights => {
+                let mesh = document.root.nodes[channel.target.node.value()].mesh;
+                (Property::Weights, mesh.map_or(0, |mesh| used.target_count(mesh.value())))
             }
         };
-        match nodes.find(channel.target.node.value()) {
-            Some(node) if targets.insert((node, property)) => {
-                channels.push(SelectedChannel { node, property, sampler });
-            }
-            Some(_) => skipped = true,
-            None => {}
+        if width > 0 && targets.insert((node, property)) {
+            channels.push(SelectedChannel { node, property, width, sampler });
+        } else {
+            skipped = true;
         }
     }
     channels.reverse();
     Ok((channels, skipped))
+}
+
+pub(super) fn read(
+    document: &Document,
+    views: &Views<'_>,
+    selected: &[SelectedClip<'_>],
+    notes: &Notes,
+) -> Result<Vec<Clip>> {
+    let mut clips = Vec::new();
+    for clip in selected {
+        let channels = clip.channels.iter().map(|channel| clip.channel(views, channel, notes));
+        let mut channels = channels.collect::<Result<Vec<_>>>()?;
+        channels.retain(|channel| !channel.times.is_empty());
+        let (name, source_index) = (clip.json.name.clone().unwrap_or_default(), clip.index);
+        if channels.len() < clip.channels.len() {
+            notes.omit(OmissionKind::Channel, label(Some(&name), "animations", source_index));
+        }
+        if !channels.is_empty() {
+            let extras = document.extras.of("animations", source_index);
+            clips.push(Clip { name, extras, source_index, channels });
+        }
+    }
+    Ok(clips)
 }
 
 impl SelectedClip<'_> {
@@ -88,17 +121,9 @@ impl SelectedClip<'_> {
         samplers.flat_map(|sampler| [sampler.input.value(), sampler.output.value()])
     }
 
-    pub fn read(&self, views: &Views<'_>) -> Result<Clip> {
-        let channels = self.channels.iter().map(|channel| self.read_channel(views, channel));
-        Ok(Clip {
-            name: self.json.name.clone().unwrap_or_default(),
-            source_index: self.index,
-            channels: channels.collect::<Result<_>>()?,
-        })
-    }
-
-    fn read_channel(&self, views: &Views<'_>, selected: &SelectedChannel) -> Result<Channel> {
-        let &SelectedChannel { node, property, sampler } = selected;
+    /// The channel may have no keys.
+    fn channel(&self, views: &Views<'_>, of: &SelectedChannel, notes: &Notes) -> Result<Channel> {
+        let &SelectedChannel { node, property, width, sampler } = of;
         let at = format!("animations[{}].samplers[{sampler}]", self.index);
         let json = &self.json.samplers[sampler];
         let (interpolation, values_per_key) = match json.interpolation {
@@ -108,44 +133,61 @@ impl SelectedClip<'_> {
                 (Interpolation::CubicSpline, 3)
             }
             Checked::Invalid => {
-                let cause = "it must be STEP, LINEAR or CUBICSPLINE";
-                return Err(invalid(format!("{at}.interpolation"), cause));
+                notes.mend(format_args!("{at}.interpolation"), "it is unknown; taken as LINEAR");
+                (Interpolation::Linear, 1)
             }
         };
-        let times = read_times(&Accessor::new(views, json.input.value())?, &format!("{at}.input"))?;
-
-        let at = format_args!("{at}.output");
+        let mut channel = Channel { node, property, interpolation, times: vec![], values: vec![] };
+        let input = Accessor::new(views, json.input.value())?;
         let output = Accessor::new(views, json.output.value())?;
-        let needed = times.len() * values_per_key;
-        let fits = match property {
-            Property::Weights => output.count.is_multiple_of(needed),
-            _ => output.count == needed,
-        };
-        if !fits {
-            let (count, keys) = (output.count, times.len());
-            let cause = format!("{output} has {count} values, but {keys} keys need {needed}");
-            return Err(invalid(at, cause));
+        if input.count == 0 || output.count == 0 {
+            return Ok(channel);
         }
-        let values = match property {
-            Property::Weights => output.floats::<1>(&Rows::All, at)?.into_flattened(),
+
+        let output_at = format_args!("{at}.output");
+        let (count, keys, needed) = (output.count, input.count, input.count * values_per_key);
+        let is_weights = property == Property::Weights;
+        if count != needed && !(is_weights && count.is_multiple_of(needed)) {
+            let cause = format!("{output} has {count} values, but {keys} keys need {needed}");
+            return Err(invalid(output_at, cause));
+        }
+        channel.times = input.floats::<1>(&Rows::All, format_args!("{at}.input"))?.into_flattened();
+        channel.values = match property {
+            Property::Weights => output.floats::<1>(&Rows::All, output_at)?.into_flattened(),
             Property::Rotation => {
-                output.always_normalized().floats::<4>(&Rows::All, at)?.into_flattened()
+                output.always_normalized().floats::<4>(&Rows::All, output_at)?.into_flattened()
             }
-            _ => output.floats::<3>(&Rows::All, at)?.into_flattened(),
+            _ => output.floats::<3>(&Rows::All, output_at)?.into_flattened(),
         };
-        Ok(Channel { node, property, interpolation, times, values })
+        let stated_width = count / needed;
+        if is_weights && stated_width != width {
+            views.budget.spend(needed as u64, width * size_of::<f32>(), output_at)?;
+            let fit = |key: &[f32]| [key, &vec![0.0; width]].concat().into_iter().take(width);
+            channel.values = channel.values.chunks(stated_width).flat_map(fit).collect();
+            let remedy = format_args!("it has {stated_width} weights for {width} targets; fitted");
+            notes.mend(output_at, remedy);
+        }
+        mend_keys(&mut channel, width * values_per_key, &at, notes);
+        Ok(channel)
     }
 }
 
-fn read_times(input: &Accessor<'_>, at: &str) -> Result<Vec<f32>> {
-    let times = input.floats::<1>(&Rows::All, at)?.into_flattened();
-    if times.is_empty() {
-        return Err(invalid(at, format!("{input} has no keys")));
+/// Drops the keys that are not finite, and puts the rest in order of time, as Blender does.
+fn mend_keys(channel: &mut Channel, key_len: usize, at: &str, notes: &Notes) {
+    let Channel { times, values, .. } = &*channel;
+    if is_finite(times) && is_finite(values) && times.is_sorted() {
+        return;
     }
-    match times.array_windows().find(|[earlier, later]| later < earlier) {
-        Some([earlier, later]) => {
-            Err(invalid(at, format!("the times in {input} fall from {earlier} to {later}")))
-        }
-        None => Ok(times),
+    let all = times.iter().copied().zip(values.chunks(key_len));
+    let mut keys: Vec<_> = all.filter(|(time, key)| time.is_finite() && is_finite(key)).collect();
+    let (lost, all) = (times.len() - keys.len(), times.len());
+    if lost > 0 {
+        notes.mend(at, format_args!("{lost} of {all} keys are not finite; dropped"));
     }
+    if !keys.is_sorted_by_key(|key| key.0) {
+        keys.sort_by(|a, b| a.0.total_cmp(&b.0));
+        notes.mend(format_args!("{at}.input"), "its times fall; the keys are sorted");
+    }
+    let values = keys.iter().flat_map(|key| key.1).copied().collect();
+    (channel.times, channel.values) = (keys.iter().map(|key| key.0).collect(), values);
 }

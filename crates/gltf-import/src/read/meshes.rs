@@ -1,56 +1,57 @@
-//! Meshes: their primitives, decoded side by side, and what ties them to nodes and skins.
+//! Meshes, whose primitives are decoded side by side.
 
-use std::collections::BTreeSet;
+use std::fmt::Display;
 
 use gltf::json::Root;
 #[cfg(feature = "threads")]
 use rayon::prelude::*;
 
-use super::Used;
-use super::primitive::{self, triangle_primitives};
+use super::primitive;
+use super::topology::{is_points_or_lines, stored_corners, triangle_primitives};
+use super::used::Used;
 use crate::data::Views;
-use crate::document::label;
-use crate::error::{Result, ensure_finite, invalid};
-use crate::{Mesh, Node, Omission, OmissionKind, Options, Skin};
+use crate::document::Document;
+use crate::error::{Result, ensure_finite};
+use crate::notes::{Notes, label};
+use crate::options::Options;
+use crate::scene::{Mesh, Node, OmissionKind};
 
 pub(super) fn read(
+    document: &Document,
     views: &Views<'_>,
     used: &Used,
     nodes: &[Node],
     options: &Options,
-    omissions: &mut Vec<Omission>,
+    notes: &Notes,
 ) -> Result<Vec<Mesh>> {
     let root = views.root;
     let mut meshes = Vec::new();
     let mut jobs = Vec::new();
     for index in used.meshes.iter() {
-        let json = &root.meshes[index];
-        let weights = json.weights.clone().unwrap_or_default();
-        ensure_finite(&weights, format_args!("meshes[{index}].weights"))?;
         jobs.extend(triangle_primitives(root, index).map(|(at, json)| (meshes.len(), at, json)));
-        let name = json.name.clone().unwrap_or_default();
-        meshes.push(Mesh { name, source_index: index, primitives: Vec::new(), weights });
+        meshes.push(without_primitives(document, views, index, used.target_count(index))?);
     }
 
     // Decoding would also stop at the limit, but only after taking that much time and memory.
     let mut corners: u64 = 0;
     for (_, at, json) in &jobs {
-        corners = corners.saturating_add(primitive::stored_corners(root, json));
+        corners = corners.saturating_add(stored_corners(root, json));
         views.budget.foresee(corners, size_of::<u32>(), at)?;
     }
 
-    let weighted = weighted_targets(nodes, &meshes);
+    let wanted_targets = wanted_targets(nodes, &meshes, options);
     #[cfg(feature = "threads")]
     let queue = jobs.par_iter();
     #[cfg(not(feature = "threads"))]
     let queue = jobs.iter();
     let decoded = queue.map(|(mesh, at, json)| {
-        let wanted =
-            |target| !options.skip_idle_morph_targets || weighted.contains(&(*mesh, target));
-        primitive::read(views, json, at, &wanted)
+        let notes = Notes::default();
+        (primitive::read(views, json, at, &wanted_targets[*mesh], &notes), notes)
     });
-    for (primitive, (mesh, _, json)) in decoded.collect::<Vec<_>>().into_iter().zip(&jobs) {
+    for ((primitive, noted), (mesh, _, json)) in decoded.collect::<Vec<_>>().into_iter().zip(&jobs)
+    {
         let mut primitive = primitive?;
+        notes.append(noted);
         primitive.material =
             json.material.map(|material| used.materials.position(material.value()));
         if !primitive.indices.is_empty() {
@@ -58,51 +59,65 @@ pub(super) fn read(
         }
     }
 
-    meshes.iter().for_each(|mesh| note_omissions(root, mesh, omissions));
+    meshes.iter().for_each(|mesh| note_omissions(root, mesh, notes));
     Ok(meshes)
 }
 
-fn note_omissions(root: &Root, mesh: &Mesh, omissions: &mut Vec<Omission>) {
+fn without_primitives(
+    document: &Document,
+    views: &Views<'_>,
+    index: usize,
+    target_count: usize,
+) -> Result<Mesh> {
+    let json = &document.root.meshes[index];
+    let stated = json.weights.as_deref().unwrap_or_default();
+    let mut target_names = document.extras.target_names(index).to_vec();
+    if !target_names.is_empty() {
+        target_names.resize(target_count, String::new());
+    }
+    Ok(Mesh {
+        name: json.name.clone().unwrap_or_default(),
+        extras: document.extras.of("meshes", index),
+        source_index: index,
+        primitives: Vec::new(),
+        weights: fit_weights(views, stated, target_count, format_args!("meshes[{index}].weights"))?,
+        target_names,
+    })
+}
+
+/// One weight for each target. Those that the file leaves out are zero.
+pub(super) fn fit_weights(
+    views: &Views<'_>,
+    stated: &[f32],
+    target_count: usize,
+    json_path: impl Display,
+) -> Result<Vec<f32>> {
+    views.budget.spend(target_count as u64, size_of::<f32>(), &json_path)?;
+    let mut weights = stated.to_vec();
+    weights.resize(target_count, 0.0);
+    ensure_finite(&weights, json_path)?;
+    Ok(weights)
+}
+
+fn note_omissions(root: &Root, mesh: &Mesh, notes: &Notes) {
     let all = &root.meshes[mesh.source_index].primitives;
-    let surfaces = || all.iter().filter(|json| !primitive::is_points_or_lines(json));
-    let checks = [
-        (OmissionKind::PointsAndLines, surfaces().count() < all.len()),
-        (OmissionKind::EmptyPrimitive, mesh.primitives.len() < surfaces().count()),
-        (OmissionKind::ColorSet, surfaces().any(primitive::has_later_color_set)),
-    ];
-    for (kind, _) in checks.into_iter().filter(|&(_, applies)| applies) {
-        omissions.push(Omission::new(kind, label(Some(&mesh.name), "meshes", mesh.source_index)));
+    let surfaces = all.iter().filter(|json| !is_points_or_lines(json)).count();
+    let name = || label(Some(&mesh.name), "meshes", mesh.source_index);
+    if surfaces < all.len() {
+        notes.omit(OmissionKind::PointsAndLines, name());
+    }
+    if mesh.primitives.len() < surfaces {
+        notes.omit(OmissionKind::EmptyPrimitive, name());
     }
 }
 
-/// The pairs of mesh and morph target that have a default weight somewhere.
-fn weighted_targets(nodes: &[Node], meshes: &[Mesh]) -> BTreeSet<(usize, usize)> {
+/// For each mesh, which of its morph targets to decode.
+fn wanted_targets(nodes: &[Node], meshes: &[Mesh], options: &Options) -> Vec<Vec<bool>> {
+    let all = |mesh: &Mesh| vec![!options.skip_idle_morph_targets; mesh.weights.len()];
+    let mut wanted: Vec<_> = meshes.iter().map(all).collect();
     let of_nodes = nodes.iter().filter_map(|node| Some((node.mesh?, &node.weights)));
-    let lists = meshes.iter().map(|mesh| &mesh.weights).enumerate().chain(of_nodes);
-    let pairs = lists.flat_map(|(mesh, weights)| {
-        (0..weights.len())
-            .filter(|&target| weights[target] != 0.0)
-            .map(move |target| (mesh, target))
-    });
-    pairs.collect()
-}
-
-/// Checks that each skin has every joint that the meshes which it bends refer to.
-pub(super) fn check_joints(nodes: &[Node], meshes: &[Mesh], skins: &[Skin]) -> Result<()> {
-    let highest_joint = |mesh: &Mesh| {
-        let sets = mesh.primitives.iter().flat_map(|primitive| &primitive.influences);
-        sets.flat_map(|set| set.joints.as_flattened()).copied().max()
-    };
-    let highest: Vec<Option<u16>> = meshes.iter().map(highest_joint).collect();
-    for node in nodes {
-        let (Some(mesh), Some(skin)) = (node.mesh, node.skin) else { continue };
-        let count = skins[skin].joints.len();
-        if let Some(joint) = highest[mesh].filter(|&joint| usize::from(joint) >= count) {
-            let mesh = meshes[mesh].source_index;
-            let cause =
-                format!("it has {count} joints, but the JOINTS of meshes[{mesh}] name {joint}");
-            return Err(invalid(format!("nodes[{}].skin", node.source_index), cause));
-        }
+    for (mesh, weights) in meshes.iter().map(|mesh| &mesh.weights).enumerate().chain(of_nodes) {
+        wanted[mesh].iter_mut().zip(weights).for_each(|(is, &weight)| *is |= weight != 0.0);
     }
-    Ok(())
+    wanted
 }

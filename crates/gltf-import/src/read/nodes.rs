@@ -1,53 +1,56 @@
-//! Nodes, with their GPU instances, and skins.
+//! Nodes, with their GPU instances.
 
 use std::collections::BTreeMap;
 
-use glam::Mat4;
 use gltf::json::Root;
 use serde::Deserialize;
 
-use super::tree::{Tree, children};
-use super::{Subset, Used};
+use super::fittings::Fittings;
+use super::meshes::fit_weights;
+use super::subset::Subset;
+use super::tree::Tree;
+use super::used::Used;
 use crate::data::{Accessor, Rows, Views};
-use crate::document::extensions::{Extensions, INSTANCING, LIGHTS};
-use crate::document::label;
+use crate::document::Document;
+use crate::document::extensions::{Extensions, INSTANCING, VISIBILITY};
 use crate::error::{Result, ensure_finite, invalid};
-use crate::{Joint, Node, Omission, OmissionKind, Skin, Trs};
+use crate::scene::{Node, Trs};
 
 const MAX_INSTANCES: u64 = 1 << 20;
 
 pub(super) fn read(
+    document: &Document,
     views: &Views<'_>,
     tree: &Tree,
     used: &Used,
-    omissions: &mut Vec<Omission>,
+    fittings: &Fittings,
 ) -> Result<Vec<Node>> {
     refuse_too_many_instances(views.root, &tree.nodes)?;
+    let position = |&node: &usize| tree.nodes.position(node);
     let nodes = tree.nodes.iter().map(|index| {
         let json = &views.root.nodes[index];
-        let name = || label(json.name.as_deref(), "nodes", index);
-        if json.camera.is_some() {
-            omissions.push(Omission::new(OmissionKind::Camera, name()));
-        }
-        if Extensions::of(&json.extensions).has(LIGHTS) {
-            omissions.push(Omission::new(OmissionKind::Light, name()));
-        }
-        let weights = json.weights.clone().unwrap_or_default();
-        ensure_finite(&weights, format_args!("nodes[{index}].weights"))?;
         let instances = Instancing::of(views.root, index)?.map(|json| json.read(views, index));
         let instances = instances.transpose()?;
         // Zero instances draw nothing.
         let mesh = json.mesh.filter(|_| instances.as_ref().is_none_or(|all| !all.is_empty()));
+        let weights = mesh.zip(json.weights.as_ref()).map(|(mesh, stated)| {
+            let at = format_args!("nodes[{index}].weights");
+            fit_weights(views, stated, used.target_count(mesh.value()), at)
+        });
         Ok(Node {
             name: json.name.clone().unwrap_or_default(),
+            extras: document.extras.of("nodes", index),
             source_index: index,
-            parent: tree.parents[index].map(|parent| tree.nodes.position(parent)),
-            children: children(json).map(|child| tree.nodes.position(child)).collect(),
+            parent: tree.links.parents[index].as_ref().map(position),
+            children: tree.links.children[index].iter().map(position).collect(),
             transform: tree.transforms[index],
             world: tree.worlds[index],
+            visible: Extensions::of(&json.extensions).json(VISIBILITY)["visible"] != false,
+            camera: fittings.cameras.of_node.get(&index).copied(),
+            light: fittings.lights.of_node.get(&index).copied(),
             mesh: mesh.map(|mesh| used.meshes.position(mesh.value())),
-            skin: mesh.and(json.skin).map(|skin| used.skins.position(skin.value())),
-            weights,
+            skin: mesh.and(used.skin_of(json)),
+            weights: weights.transpose()?.unwrap_or_default(),
             instances: instances.unwrap_or_default(),
         })
     });
@@ -98,44 +101,25 @@ impl Instancing {
             if count != most as u64 {
                 return Err(invalid(at, format!("it has {count} values for {most} instances")));
             }
-            let accessor = || Accessor::new(views, index);
-            let all = instances.iter_mut();
+            let accessor = Accessor::new(views, index)?;
             match name.as_str() {
-                "TRANSLATION" => all
-                    .zip(accessor()?.floats(&Rows::All, at)?)
-                    .for_each(|(instance, value)| instance.translation = value),
-                "ROTATION" => all
-                    .zip(accessor()?.floats(&Rows::All, at)?)
-                    .for_each(|(instance, value)| instance.rotation = value),
-                "SCALE" => all
-                    .zip(accessor()?.floats(&Rows::All, at)?)
-                    .for_each(|(instance, value)| instance.scale = value),
-                _ => {}
-            }
+                "TRANSLATION" => fill(&mut instances, &accessor, at, |trs| &mut trs.translation),
+                "ROTATION" => fill(&mut instances, &accessor, at, |trs| &mut trs.rotation),
+                _ => fill(&mut instances, &accessor, at, |trs| &mut trs.scale),
+            }?;
         }
         Ok(instances)
     }
 }
 
-pub(super) fn read_skins(views: &Views<'_>, tree: &Tree, skins: &Subset) -> Result<Vec<Skin>> {
-    let skins = skins.iter().map(|index| {
-        let json = &views.root.skins[index];
-        let at = format_args!("skins[{index}].inverseBindMatrices");
-        let count = json.joints.len();
-        let inverse_binds = match json.inverse_bind_matrices {
-            Some(accessor) => Accessor::new(views, accessor.value())?.floats(&Rows::All, at)?,
-            None => vec![Mat4::IDENTITY.to_cols_array(); count],
-        };
-        if inverse_binds.len() < count {
-            let cause = format!("it has {} matrices for {count} joints", inverse_binds.len());
-            return Err(invalid(at, cause));
-        }
-        let joints = json.joints.iter().zip(inverse_binds).map(|(node, inverse_bind)| Joint {
-            node: tree.nodes.find(node.value()),
-            world: tree.worlds[node.value()],
-            inverse_bind: Mat4::from_cols_array(&inverse_bind).to_cols_array_2d(),
-        });
-        Ok(Skin { name: json.name.clone().unwrap_or_default(), joints: joints.collect() })
-    });
-    skins.collect()
+fn fill<const N: usize>(
+    instances: &mut [Trs],
+    from: &Accessor<'_>,
+    at: std::fmt::Arguments<'_>,
+    part: fn(&mut Trs) -> &mut [f32; N],
+) -> Result<()> {
+    let values = from.floats(&Rows::All, at)?;
+    ensure_finite(values.as_flattened(), at)?;
+    instances.iter_mut().zip(values).for_each(|(instance, value)| *part(instance) = value);
+    Ok(())
 }

@@ -1,90 +1,167 @@
-//! Checks that the nodes form a forest, and picks a scene. Nothing here recurses, as trees can be
+//! Picks a scene, and checks that its nodes form a forest. Nothing here recurses, as trees can be
 //! very deep.
+
+use std::mem;
 
 use glam::{DMat4, Mat4};
 use gltf::json::{Node, Root};
 
-use super::Subset;
-use crate::document::label;
-use crate::error::{Result, ensure_finite, invalid};
-use crate::{Error, Matrix, Omission, OmissionKind, Transform, Trs};
+use super::subset::Subset;
+use crate::document::Document;
+use crate::error::{Error, Result, ensure_finite, invalid};
+use crate::notes::{Notes, label};
+use crate::scene::{Matrix, OmissionKind, Transform, Trs};
 
 /// The file's nodes, by their index in the file, and which of them the chosen scene has.
 pub(super) struct Tree {
-    pub name: String,
+    pub scene: Option<usize>,
     pub roots: Vec<usize>,
     pub nodes: Subset,
-    pub parents: Vec<Option<usize>>,
+    pub links: Links,
+    /// Only those of the scene's nodes, their skins' joints and the joints' ancestors are filled in.
     pub transforms: Vec<Transform>,
     pub worlds: Vec<Matrix>,
 }
 
-impl Tree {
-    pub fn new(root: &Root, wanted: Option<&str>, omissions: &mut Vec<Omission>) -> Result<Self> {
-        let parents = parents(root)?;
-        let parentless: Vec<usize> = (0..parents.len()).filter(|&i| parents[i].is_none()).collect();
-        let order = descendants(root, &parentless);
-        refuse_cycles(&parents, &order)?;
-        let transforms =
-            root.nodes.iter().enumerate().map(transform).collect::<Result<Vec<_>>>()?;
-        let worlds = worlds(&order, &parents, &transforms)?;
+pub(super) struct Links {
+    pub parents: Vec<Option<usize>>,
+    pub children: Vec<Vec<usize>>,
+}
 
-        let scene = choose_scene(root, wanted)?;
-        let roots = match scene {
-            Some(scene) => scene_roots(root, scene, &parents)?,
-            None => parentless.clone(),
+impl Tree {
+    pub fn new(document: &Document, wanted: Option<&str>, notes: &Notes) -> Result<Self> {
+        let root = &document.root;
+        let scene = choose_scene(document, wanted, notes)?;
+        document.faults.require("scenes", scene)?;
+        let listed: Vec<usize> = match scene {
+            Some(scene) => root.scenes[scene].nodes.iter().map(|node| node.value()).collect(),
+            None => (0..root.nodes.len()).collect(),
         };
-        note_left_out(root, scene, &parentless, omissions);
-        let name = scene.and_then(|scene| root.scenes[scene].name.clone()).unwrap_or_default();
-        let nodes = Subset::new(descendants(root, &roots));
-        Ok(Self { name, roots, nodes, parents, transforms, worlds })
+        let nodes = reach(root, &listed, |node| stated_children(&root.nodes[node]));
+        let mut links = Links::within(root, &nodes, notes)?;
+        let mut is_listed = vec![false; root.nodes.len()];
+        let mut roots = listed.clone();
+        roots.retain(|&node| {
+            links.parents[node].is_none() && !mem::replace(&mut is_listed[node], true)
+        });
+        let has_outside_parent = links.add_the_rest(root, &nodes);
+        if let Some(scene) = scene {
+            let at = format_args!("scenes[{scene}].nodes");
+            if roots.len() < listed.len() {
+                notes.mend(at, "it lists a node twice, or with its ancestor; each is drawn once");
+            }
+            if has_outside_parent {
+                notes.mend(at, "it lists a node whose parent is not in the scene; taken as a root");
+            }
+            note_left_out(root, scene, &nodes, &links, notes);
+        }
+
+        let skins =
+            Subset::new(nodes.iter().filter_map(|node| Some(root.nodes[node].skin?.value())));
+        let joints =
+            skins.iter().flat_map(|skin| &root.skins[skin].joints).map(|node| node.value());
+        let ends: Vec<usize> = nodes.iter().chain(joints).collect();
+        let placed = reach(root, &ends, |node| links.parents[node]);
+        document.faults.require("nodes", placed.iter())?;
+        let mut transforms = vec![Transform::Trs(Trs::default()); root.nodes.len()];
+        for node in placed.iter() {
+            transforms[node] = transform(node, &root.nodes[node])?;
+        }
+        let worlds = worlds(&links.parents_first(&placed)?, &links.parents, &transforms)?;
+        Ok(Self { scene, roots, nodes, links, transforms, worlds })
     }
 }
 
-pub(super) fn children(node: &Node) -> impl Iterator<Item = usize> {
+fn stated_children(node: &Node) -> impl Iterator<Item = usize> {
     node.children.iter().flatten().map(|child| child.value())
 }
 
-fn parents(root: &Root) -> Result<Vec<Option<usize>>> {
-    let mut parents = vec![None; root.nodes.len()];
-    for (index, node) in root.nodes.iter().enumerate() {
-        for (slot, child) in children(node).enumerate() {
-            if let Some(other) = parents[child].replace(index) {
-                let cause = format!(
-                    "nodes[{child}] is already a child of nodes[{other}]; nodes must form trees, \
-                     with no cycle and no shared child"
-                );
-                return Err(invalid(format!("nodes[{index}].children[{slot}]"), cause));
-            }
+/// `starts`, and all the nodes that `next` leads to from them.
+fn reach<I>(root: &Root, starts: &[usize], next: impl Fn(usize) -> I) -> Subset
+where
+    I: IntoIterator<Item = usize>,
+{
+    let mut is_reached = vec![false; root.nodes.len()];
+    let mut pending = starts.to_vec();
+    while let Some(node) = pending.pop() {
+        if !mem::replace(&mut is_reached[node], true) {
+            pending.extend(next(node));
         }
     }
-    Ok(parents)
+    Subset::new((0..is_reached.len()).filter(|&node| is_reached[node]))
 }
 
-/// `tops` and all below them, parents first.
-fn descendants(root: &Root, tops: &[usize]) -> Vec<usize> {
-    let mut order = tops.to_vec();
-    let mut next = 0;
-    while let Some(&node) = order.get(next) {
-        order.extend(children(&root.nodes[node]));
-        next += 1;
+impl Links {
+    /// The links among the nodes of the scene. What nodes outside it claim does not count.
+    fn within(root: &Root, nodes: &Subset, notes: &Notes) -> Result<Self> {
+        let count = root.nodes.len();
+        let mut links = Self { parents: vec![None; count], children: vec![Vec::new(); count] };
+        for parent in nodes.iter() {
+            for (slot, child) in stated_children(&root.nodes[parent]).enumerate() {
+                let at = format_args!("nodes[{parent}].children[{slot}]");
+                match links.parents[child] {
+                    None => links.join(parent, child),
+                    Some(other) if other == parent => notes.mend(at, "it is repeated; drawn once"),
+                    Some(other) => {
+                        let cause = format!(
+                            "nodes[{child}] is already a child of nodes[{other}]; nodes must form \
+                             trees, with no cycle and no shared child"
+                        );
+                        return Err(invalid(at, cause));
+                    }
+                }
+            }
+        }
+        Ok(links)
     }
-    order
-}
 
-/// A node that no parentless node leads to is in a cycle, or hangs from one.
-fn refuse_cycles(parents: &[Option<usize>], reached: &[usize]) -> Result<()> {
-    if reached.len() == parents.len() {
-        return Ok(());
+    /// Links the nodes outside the scene, where a skin may have joints. Says whether any of them
+    /// claims a node of the scene as its child.
+    fn add_the_rest(&mut self, root: &Root, nodes: &Subset) -> bool {
+        let mut claims_one = false;
+        for parent in (0..root.nodes.len()).filter(|&node| nodes.find(node).is_none()) {
+            for child in stated_children(&root.nodes[parent]) {
+                if nodes.find(child).is_some() {
+                    claims_one = true;
+                } else if self.parents[child].is_none() {
+                    self.join(parent, child);
+                }
+            }
+        }
+        claims_one
     }
-    let reached = Subset::new(reached.iter().copied());
-    let stray = (0..parents.len()).find(|&node| reached.find(node).is_none());
-    let in_cycle = std::iter::successors(stray, |&node| parents[node]).nth(parents.len());
-    let path = format!("nodes[{}].children", in_cycle.unwrap_or_default());
-    Err(invalid(path, "the node is its own ancestor; nodes must not form a cycle"))
+
+    fn join(&mut self, parent: usize, child: usize) {
+        self.parents[child] = Some(parent);
+        self.children[parent].push(child);
+    }
+
+    /// Orders nodes that include all their ancestors.
+    fn parents_first(&self, nodes: &Subset) -> Result<Vec<usize>> {
+        let mut order: Vec<usize> = nodes.iter().filter(|&n| self.parents[n].is_none()).collect();
+        let mut next = 0;
+        while let Some(&node) = order.get(next) {
+            order.extend(self.children[node].iter().filter(|&&child| nodes.find(child).is_some()));
+            next += 1;
+        }
+        // A node that no parentless node leads to is in a cycle, or hangs from one.
+        let reached = Subset::new(order.iter().copied());
+        let stray = nodes.iter().find(|&node| reached.find(node).is_none());
+        match std::iter::successors(stray, |&node| self.parents[node]).nth(self.parents.len()) {
+            Some(node) => Err(invalid(
+                format!("nodes[{node}].children"),
+                "the node is its own ancestor; nodes must not form a cycle",
+            )),
+            None => Ok(order),
+        }
+    }
 }
 
-fn transform((index, node): (usize, &Node)) -> Result<Transform> {
+fn transform(index: usize, node: &Node) -> Result<Transform> {
+    if let Some(matrix) = node.matrix {
+        ensure_finite(&matrix, format_args!("nodes[{index}].matrix"))?;
+        return Ok(Transform::Matrix(Mat4::from_cols_array(&matrix).to_cols_array_2d()));
+    }
     let rest = Trs::default();
     let translation = node.translation.unwrap_or(rest.translation);
     let rotation = node.rotation.map_or(rest.rotation, |rotation| rotation.0);
@@ -92,15 +169,11 @@ fn transform((index, node): (usize, &Node)) -> Result<Transform> {
     ensure_finite(&translation, format_args!("nodes[{index}].translation"))?;
     ensure_finite(&rotation, format_args!("nodes[{index}].rotation"))?;
     ensure_finite(&scale, format_args!("nodes[{index}].scale"))?;
-    let Some(matrix) = node.matrix else {
-        return Ok(Transform::Trs(Trs { translation, rotation, scale }));
-    };
-    ensure_finite(&matrix, format_args!("nodes[{index}].matrix"))?;
-    Ok(Transform::Matrix(Mat4::from_cols_array(&matrix).to_cols_array_2d()))
+    Ok(Transform::Trs(Trs { translation, rotation, scale }))
 }
 
 fn worlds(order: &[usize], parents: &[Option<usize>], locals: &[Transform]) -> Result<Vec<Matrix>> {
-    let mut worlds = vec![DMat4::IDENTITY; order.len()];
+    let mut worlds = vec![DMat4::IDENTITY; locals.len()];
     for &node in order {
         let above = parents[node].map_or(DMat4::IDENTITY, |parent| worlds[parent]);
         worlds[node] = above * locals[node].precise_matrix();
@@ -112,47 +185,48 @@ fn worlds(order: &[usize], parents: &[Option<usize>], locals: &[Transform]) -> R
     Ok(worlds.iter().map(|world| world.as_mat4().to_cols_array_2d()).collect())
 }
 
-fn choose_scene(root: &Root, wanted: Option<&str>) -> Result<Option<usize>> {
-    let exists = |&index: &usize| index < root.scenes.len();
+fn choose_scene(document: &Document, wanted: Option<&str>, notes: &Notes) -> Result<Option<usize>> {
+    let scenes = &document.root.scenes;
+    let exists = |&index: &usize| index < scenes.len();
     let Some(wanted) = wanted else {
-        return Ok(Some(root.scene.map_or(0, |scene| scene.value())).filter(exists));
+        let stated = &document.json["scene"];
+        let default = stated.as_u64().and_then(|index| index.try_into().ok()).filter(exists);
+        return match (default, scenes.len()) {
+            (Some(_), _) | (None, 0) => Ok(default),
+            _ if stated.is_null() => Ok(Some(0)),
+            (None, 1) => {
+                notes.mend("scene", "it names no scene; the only one is read");
+                Ok(Some(0))
+            }
+            (None, len) => Err(invalid(
+                "scene",
+                format!("{stated} is out of range: the file has {len} scenes"),
+            )),
+        };
     };
-    let named = root.scenes.iter().position(|scene| scene.name.as_deref() == Some(wanted));
+    let named = scenes.iter().position(|scene| scene.name.as_deref() == Some(wanted));
     named.or(wanted.parse().ok().filter(exists)).map(Some).ok_or_else(|| {
-        let names = root.scenes.iter().map(|scene| scene.name.clone().filter(|n| !n.is_empty()));
-        let available = names.enumerate().map(|(i, name)| name.unwrap_or(i.to_string())).collect();
-        Error::NoSuchScene { wanted: wanted.to_owned(), available }
+        let names = scenes.iter().enumerate();
+        let available = names.map(|(i, scene)| scene.name.clone().unwrap_or(i.to_string()));
+        Error::NoSuchScene { wanted: wanted.to_owned(), available: available.collect() }
     })
 }
 
-fn scene_roots(root: &Root, scene: usize, parents: &[Option<usize>]) -> Result<Vec<usize>> {
-    let mut is_listed = vec![false; parents.len()];
-    let listed = root.scenes[scene].nodes.iter().map(|node| node.value()).enumerate();
-    let checked = listed.map(|(slot, node)| {
-        let cause = match parents[node] {
-            Some(parent) => format!("nodes[{node}] is also a child of nodes[{parent}]"),
-            None if std::mem::replace(&mut is_listed[node], true) => {
-                format!("nodes[{node}] is listed twice")
-            }
-            None => return Ok(node),
-        };
-        Err(invalid(format!("scenes[{scene}].nodes[{slot}]"), cause))
-    });
-    checked.collect()
-}
-
-fn note_left_out(root: &Root, chosen: Option<usize>, tops: &[usize], notes: &mut Vec<Omission>) {
-    if chosen.is_none() {
-        return;
-    }
-    let mut note = |item| notes.push(Omission::new(OmissionKind::OutsideScene, item));
+fn note_left_out(root: &Root, chosen: usize, nodes: &Subset, links: &Links, notes: &Notes) {
+    let note = |item| notes.omit(OmissionKind::OutsideScene, item);
     for (index, scene) in root.scenes.iter().enumerate() {
-        if chosen != Some(index) && !scene.nodes.is_empty() {
+        if index != chosen && !scene.nodes.is_empty() {
             note(format!("scene {}", label(scene.name.as_deref(), "scenes", index)));
         }
     }
-    let placed = Subset::new(root.scenes.iter().flat_map(|s| &s.nodes).map(|node| node.value()));
-    for &node in tops.iter().filter(|&&node| placed.find(node).is_none()) {
-        note(format!("node {}", label(root.nodes[node].name.as_deref(), "nodes", node)));
+    let listed = Subset::new(root.scenes.iter().flat_map(|s| &s.nodes).map(|node| node.value()));
+    for (index, node) in root.nodes.iter().enumerate() {
+        let is_top = links.parents[index].is_none() && listed.find(index).is_none();
+        let only_holds_the_scene = node.mesh.is_none()
+            && links.children[index].is_empty()
+            && stated_children(node).any(|child| nodes.find(child).is_some());
+        if is_top && !only_holds_the_scene {
+            note(format!("node {}", label(node.name.as_deref(), "nodes", index)));
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use lysa_gltf_import::Scene;
+use lysa_gltf_import::{Options, Scene, check};
 use lysa_gltf_test_kit::{Gltf, PRIMITIVE, QUAD, Value, fixture, json};
 
 use crate::{read, read_bytes};
@@ -25,6 +25,11 @@ fn rich() -> Gltf {
         .set("textures.0.sampler", 0)
         .set("samplers.0.wrapS", 33071)
         .material(json!({ "normalTexture": { "index": 0 } }))
+        .set("materials.0.extensions.KHR_materials_sheen.sheenColorTexture.index", 0)
+        .set("nodes.1.camera", 0)
+        .set("cameras.0.perspective.yfov", 1)
+        .set("meshes.0.weights.0", 1)
+        .channel((0, "weights"), "STEP", &[0.0], &[[1.0_f32]])
         .channel((1, "scale"), "LINEAR", &[0.0, 1.0], &[[1.0_f32; 3]; 2])
 }
 
@@ -41,6 +46,8 @@ fn assert_sound(scene: &Scene) {
     }
     for (index, node) in scene.nodes.iter().enumerate() {
         assert!(node.mesh.is_none_or(|mesh| mesh < scene.meshes.len()));
+        assert!(node.camera.is_none_or(|camera| camera < scene.cameras.len()));
+        assert!(node.skin.is_none_or(|skin| skin < scene.skins.len()));
         assert!(node.children.iter().all(|&child| scene.nodes[child].parent == Some(index)));
     }
 }
@@ -74,7 +81,18 @@ fn any_json_value_may_be_replaced_by_any_other() {
         for stranger in strangers.as_array().unwrap() {
             let mut damaged = gltf.clone();
             *damaged.json.pointer_mut(place).unwrap() = stranger.clone();
-            read_bytes(damaged.glb()).iter().for_each(assert_sound);
+            let outcome = read_bytes(damaged.glb());
+            outcome.iter().for_each(assert_sound);
+            match (check(damaged.glb(), &Options::default()), outcome) {
+                (Err(error), outcome) => assert!(outcome.is_err(), "{place}: {stranger}: {error}"),
+                (Ok(()), Err(error)) => {
+                    let message = error.to_string();
+                    let needs_data =
+                        ["index", "holds", "JOINTS"].map(|word| message.contains(word));
+                    assert!(needs_data.contains(&true), "{place}: {stranger}: {message}");
+                }
+                (Ok(()), Ok(_)) => {}
+            }
         }
     }
 }

@@ -3,8 +3,10 @@
 mod accessors;
 mod damage;
 mod files;
+mod flaws;
 mod refusals;
 mod scenes;
+mod whole;
 
 use std::io::ErrorKind;
 

@@ -1,3 +1,4 @@
+use lysa_gltf_import::{Options, check};
 use lysa_gltf_test_kit::{Gltf, PRIMITIVE, assert_refused, json};
 
 use crate::read_bytes;
@@ -5,6 +6,13 @@ use crate::read_bytes;
 #[track_caller]
 fn refuse(gltf: Gltf, parts: &[&str]) {
     assert_refused(read_bytes(gltf.glb()), parts);
+}
+
+/// For a fault that shows without the data.
+#[track_caller]
+fn refuse_json(gltf: Gltf, parts: &[&str]) {
+    assert_refused(check(gltf.glb(), &Options::default()), parts);
+    refuse(gltf, parts);
 }
 
 #[test]
@@ -17,32 +25,33 @@ fn one_wrong_value_is_named_by_its_json_path() {
         ("extensionsRequired.0", json!("ACME_warp"), "extensionsRequired", "ACME_warp"),
         ("meshes.0.primitives.0.attributes.POSITION", json!(9), position, "out of range"),
         ("meshes.0.primitives.0.attributes.POSITION", json!(1), position, "not 3"),
-        ("meshes.0.primitives.0.material", json!(-1), "primitives[0].material", "out of range"),
+        ("meshes.0.primitives.0.material", json!(0), "primitives[0].material", "out of range"),
         ("meshes.0.primitives.0.mode", json!(7), "primitives[0].mode", "0 to 6"),
-        ("accessors.0.count", json!(3), "primitives[0].indices", "index 3 is out of range"),
+        ("nodes.0.mesh", json!(7), "nodes[0].mesh", "out of range"),
         ("accessors.0.count", json!(u64::MAX), "accessors[0]", "runs past"),
         ("accessors.1.count", json!(3), "attributes.TEXCOORD_0", "3 values for 4 positions"),
         ("accessors.2.count", json!(9), "accessors[2]", "runs past"),
-        ("accessors.2.componentType", json!(5122), "primitives[0].indices", "unsigned"),
         ("accessors.0.componentType", json!(1), "accessors[0].componentType", "not supported"),
         ("accessors.0.count", json!("four"), "accessors[0].count", "four"),
         ("bufferViews.0.byteStride", json!(8), "bufferViews[0].byteStride", "less than"),
         ("bufferViews.0.byteOffset", json!(u64::MAX), "bufferViews[0]", "run past"),
-        ("buffers.0.byteLength", json!(1_u64 << 40), "buffers[0].byteLength", "cut off"),
         ("nodes.0.children", json!([0]), "nodes[0].children", "cycle"),
-        ("nodes.1.children", json!([0, 0]), "nodes[1].children[1]", "already a child"),
+        ("nodes", json!([{}, { "children": [0] }, { "children": [0] }]), "nodes[2]", "already"),
         ("nodes.0.scale", json!([1e39, 1, 1]), "nodes[0].scale", "finite"),
         ("nodes.0", json!([null, [99]]), "nodes[0]", "must be an object"),
-        ("scenes.0.nodes", json!([0, 0]), "scenes[0].nodes[1]", "twice"),
+        ("scenes.0.nodes", json!([4]), "scenes[0].nodes[0]", "out of range"),
+        ("buffers.0.uri", json!("https://example.org/a.bin"), "buffers[0].uri", "address"),
+        ("buffers.0.uri", json!("data:;base64,@"), "buffers[0].uri", "not base64"),
     ];
     for (path, value, json_path, cause) in cases {
-        refuse(Gltf::quad().set(path, value), &[json_path, cause]);
+        refuse_json(Gltf::quad().set(path, value), &[json_path, cause]);
     }
 }
 
 #[test]
-fn float_indices_and_numbers_that_are_not_finite_are_refused() {
-    refuse(Gltf::quad().indices(&[0.0_f32, 1.0, 2.0]), &["primitives[0].indices", "unsigned"]);
+fn data_that_could_mean_anything_is_refused() {
+    refuse(Gltf::quad().indices(&[0_u8, 1, 4]), &["primitives[0].indices", "4 is out of range"]);
+    refuse(Gltf::quad().indices(&[0.0_f32, 1.5, 2.0]), &["primitives[0].indices", "1.5"]);
     let positions = [[0.0; 3], [0.0, f32::NAN, 0.0], [1.0; 3]];
     refuse(Gltf::mesh(&positions), &["attributes.POSITION", "element 1 of accessors[0]", "NaN"]);
     let text = br#"{"asset":{"version":"2.0"},"nodes":[{"translation":[0,NaN,0]}]}"#;
@@ -50,17 +59,19 @@ fn float_indices_and_numbers_that_are_not_finite_are_refused() {
 }
 
 #[test]
-fn a_cycle_outside_the_scene_is_refused_too() {
+fn a_cycle_through_a_root_of_the_scene_is_refused() {
     let nodes = json!([{}, {}, { "children": [3, 1] }, { "children": [2] }]);
-    refuse(Gltf::empty().set("nodes", nodes).set("scenes.0.nodes.0", 0), &["children", "cycle"]);
+    let gltf = Gltf::empty().set("nodes", nodes).set("scenes.0.nodes", json!([0, 2]));
+    refuse_json(gltf, &["children", "cycle"]);
 }
 
 #[test]
-fn an_image_must_lie_somewhere() {
+fn data_that_is_cut_off_is_refused() {
     let gltf = Gltf::quad().texture(b"png").material(json!({ "normalTexture": { "index": 0 } }));
-    refuse(gltf.clone().set("images.0", json!({})), &["images[0]", "no uri"]);
-    refuse(gltf.clone().set("bufferViews.3.byteLength", 99), &["bufferViews[3]", "run past"]);
-    refuse(gltf.set("images.0", json!({ "uri": "t%E9.png" })), &["images[0].uri", "not UTF-8"]);
+    refuse_json(gltf.set("bufferViews.3.byteLength", 99), &["bufferViews[3]", "run past"]);
+    let mut short = Gltf::quad();
+    short.bin.truncate(84);
+    refuse_json(short, &["buffers[0].byteLength", "cut off", "84 of 92"]);
 }
 
 #[test]
@@ -68,11 +79,13 @@ fn channels_must_fit_their_nodes_and_keys() {
     let moved = |node, interpolation, times: [f32; 2]| {
         Gltf::quad().channel((node, "scale"), interpolation, &times, &[[1.0_f32; 3]; 2])
     };
-    refuse(moved(5, "LINEAR", [0.0, 1.0]), &["animations[0].channels[0].target.node", "range"]);
-    refuse(moved(0, "CUBICSPLINE", [0.0, 1.0]), &["samplers[0].output", "2 keys need 6"]);
-    refuse(moved(0, "STEP", [1.0, 0.0]), &["samplers[0].input", "fall"]);
+    refuse_json(
+        moved(5, "LINEAR", [0.0, 1.0]),
+        &["animations[0].channels[0].target.node", "range"],
+    );
+    refuse_json(moved(0, "CUBICSPLINE", [0.0, 1.0]), &["samplers[0].output", "2 keys need 6"]);
     let no_sampler = moved(0, "STEP", [0.0, 1.0]).set("animations.0.channels.0.sampler", 1);
-    refuse(no_sampler, &["channels[0].sampler", "range"]);
+    refuse_json(no_sampler, &["channels[0].sampler", "range"]);
 }
 
 #[test]
@@ -127,19 +140,16 @@ fn one_accessor_cannot_be_multiplied_without_bound() {
 
 #[test]
 fn what_is_not_a_whole_gltf_is_called_what_it_is() {
-    let with_length = |length: u32| {
-        let mut glb = Gltf::quad().glb();
-        glb[8..12].copy_from_slice(&length.to_le_bytes());
-        glb
-    };
+    let glb = Gltf::quad().glb();
+    let json_end = glb.len() - Gltf::quad().bin.len() - 8;
     let cases = [
         (Vec::new(), "empty"),
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:0".to_vec(), "Git LFS"),
         (b"BLENDER-v500".to_vec(), "not glTF"),
         (Gltf::quad().text()[..100].to_vec(), "cut off"),
-        (with_length(u32::MAX), "cut off"),
-        (with_length(4), "runs past"),
-        ([&br#"{"extras":"#[..], &[b'['; 100_000]].concat(), "recursion limit"),
+        (glb[..json_end].to_vec(), "cut off"),
+        (glb[..glb.len() - 4].to_vec(), "cut off"),
+        ([&br#"{"extras":"#[..], &[b'['; 100_000]].concat(), "the limit is 128 levels"),
     ];
     for (file, cause) in cases {
         assert_refused(read_bytes(file), &[cause]);

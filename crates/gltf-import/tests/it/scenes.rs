@@ -59,11 +59,11 @@ fn channels_without_a_node_or_a_known_path_are_skipped_and_named() {
 fn a_required_shading_extension_is_only_named() {
     let scene = read(
         &Gltf::quad()
-            .material(json!({ "name": "Glass", "extensions": { "KHR_materials_volume": {} } }))
-            .set("extensionsRequired", json!(["KHR_materials_volume", "KHR_materials_variants"])),
+            .material(json!({ "name": "Glass", "extensions": { "KHR_materials_coat": {} } }))
+            .set("extensionsRequired", json!(["KHR_materials_coat", "KHR_materials_variants"])),
     );
     let ignored = omitted(&scene, OmissionKind::Extension);
-    assert_eq!(ignored, ["KHR_materials_volume in Glass", "KHR_materials_variants"]);
+    assert_eq!(ignored, ["KHR_materials_coat in Glass", "KHR_materials_variants"]);
 }
 
 /// The extension's own example, which it describes as showing the image's lower left quarter.
