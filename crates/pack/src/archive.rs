@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 #[cfg(feature = "zip")]
 use lysa_vfs::ZipSource;
-use lysa_vfs::{Bytes, PackSource, Stream, Vfs};
+use lysa_vfs::{Bytes, PackSource, Source, Stream, Vfs};
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
-pub(crate) const ZIP_MAGIC: &[u8; 2] = b"PK";
+const ZIP_MAGIC: &[u8; 2] = b"PK";
 
 /// An `.rpack` or a zip, opened to be listed, read, verified or extracted.
 #[derive(Debug)]
@@ -130,6 +130,15 @@ impl Archive {
     /// Its files as a file system, whose reads check the checksums.
     pub fn vfs(&self) -> &Vfs {
         &self.vfs
+    }
+
+    /// Unlike [`vfs`](Self::vfs), it gives each cause without the entry's name.
+    pub(crate) fn source(&self) -> &dyn Source {
+        match &self.container {
+            Container::Rpack(pack) => pack,
+            #[cfg(feature = "zip")]
+            Container::Zip(zip) => zip,
+        }
     }
 
     /// Its files: in the directory's order for an `.rpack`, sorted for a zip.

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use lysa_vfs::{AssetPath, SkipReason, Skipped};
+use lysa_vfs::{SkipReason, Skipped};
 
 /// The result of this crate's calls.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -51,13 +51,12 @@ impl Fault {
         Self { path: path.to_string(), message: message.to_string() }
     }
 
-    pub(crate) fn left_out(folder: &AssetPath, skipped: &Skipped) -> Self {
+    pub(crate) fn left_out(skipped: &Skipped) -> Self {
         let fix = match skipped.reason {
             SkipReason::LinkOutside => "; to take it, follow links (--follow-links)",
             _ => "",
         };
-        let path = Path::new(folder.as_str()).join(&skipped.path);
-        Self::new(path.display(), format_args!("left out, as {}{fix}", skipped.reason))
+        Self::new(skipped.path.display(), format_args!("left out, as {}{fix}", skipped.reason))
     }
 }
 

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | pack a folder | [`pack_dir`] |
 //! | pack any mix of folders, files and bytes | [`PackBuilder`] |
+//! | choose the files of a folder that ship | [`Filter`] |
 //! | list, verify or extract a pack | [`Archive`] |
 //! | read or make a list for `rpack_builder` | [`list`] |
 //! | write any file without ever leaving half of it | [`Replacement`] |
@@ -28,10 +29,12 @@ mod build;
 mod error;
 mod extract;
 pub mod list;
+mod select;
 
 pub use archive::{Archive, ArchiveEntry, ArchiveKind, Verification};
 pub use build::{Format, PackBuilder, PackedFile, Progress, Report, pack_dir};
 pub use bytesize::ByteSize;
 pub use error::{Error, Fault, Result};
-pub use extract::{ExtractOptions, Extraction, create_within};
+pub use extract::{ExtractOptions, Extraction, create_within, extract_files};
 pub use lysa_replace::{Replacement, replace_file};
+pub use select::{Filter, LeftOut, Omission, Pattern, PatternError, Reason, Selected, marks};

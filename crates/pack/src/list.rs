@@ -1,12 +1,12 @@
 //! The file lists that `rpack_builder` reads: one path a line.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::{fs, io};
 
 use lysa_vfs::{AssetPath, AssetPathBuf, DirSource, text};
 
-use crate::{Error, Fault, Result};
+use crate::error::{Error, Fault, Result};
+use crate::select::{Filter, LeftOut};
 
 /// One path of a list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub fn read(file: impl AsRef<Path>) -> Result<Vec<Line>> {
     fs::read(file).and_then(|bytes| parse(&bytes)).map_err(|cause| Error::read(file, cause))
 }
 
-/// Parses a list in UTF-8 or UTF-16, with or without a byte-order mark, with any system's line
+/// Parses a list in UTF-8, or in UTF-16 with a byte-order mark, with any system's line
 /// ends and separators. Empty lines and lines that start with `#` are skipped.
 ///
 /// ```
@@ -33,24 +33,18 @@ pub fn read(file: impl AsRef<Path>) -> Result<Vec<Line>> {
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn parse(bytes: &[u8]) -> io::Result<Vec<Line>> {
-    let marked = mark_bare_utf16(bytes);
-    let text = text::decode(marked.as_deref().unwrap_or(bytes))
-        .map_err(|cause| io::Error::new(io::ErrorKind::InvalidData, cause))?;
+    let text =
+        text::decode(bytes).map_err(|cause| io::Error::new(io::ErrorKind::InvalidData, cause))?;
+    if text.contains('\0') {
+        let message = "it holds a NUL, as UTF-16 without a byte-order mark does; save it as UTF-8";
+        return Err(io::Error::new(io::ErrorKind::InvalidData, message));
+    }
     let line_end = if text.contains('\n') { '\n' } else { '\r' };
     // Lists joined with `cat` have a byte-order mark at the start of each part.
     let lines = text.split(line_end).map(|line| line.trim_start_matches('\u{feff}'));
     let numbered = lines.map(|line| line.strip_suffix('\r').unwrap_or(line)).zip(1..);
     let paths = numbered.filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
     Ok(paths.map(|(line, number)| Line { number, path: line.replace('\\', "/") }).collect())
-}
-
-/// `cmd /u` writes UTF-16 without a mark. No path holds a NUL, so the first character tells.
-fn mark_bare_utf16(bytes: &[u8]) -> Option<Vec<u8>> {
-    match bytes {
-        [1..=255, 0, ..] => Some([&[0xff, 0xfe], bytes].concat()),
-        [0, 1..=255, ..] => Some([&[0xfe, 0xff], bytes].concat()),
-        _ => None,
-    }
 }
 
 /// Which files [`generate`] lists. The default is that of Lysa's `gen_pack_list.py`.
@@ -63,13 +57,16 @@ pub struct Selection {
     pub extensions: Option<Vec<String>>,
     /// Whether to follow symbolic links that lead out of a walked folder.
     pub follow_links: bool,
+    /// What to leave out besides; its patterns start at the root, not at each folder.
+    pub filter: Filter,
 }
 
 impl Default for Selection {
     fn default() -> Self {
         let folders = ["lib", "shaders", "res"].into_iter().flat_map(AssetPathBuf::new).collect();
         let extensions = ["lua", "spv", "dxil", "jpg", "png", "json", "ttf", "assets"];
-        Self { folders, extensions: Some(extensions.map(String::from).into()), follow_links: false }
+        let extensions = Some(extensions.map(String::from).into());
+        Self { folders, extensions, follow_links: false, filter: Filter::default() }
     }
 }
 
@@ -89,27 +86,27 @@ pub struct Generated {
     pub paths: Vec<AssetPathBuf>,
     /// The files in the walked folders that have another extension, sorted.
     pub unselected: Vec<AssetPathBuf>,
-    /// What cannot be listed.
+    /// What the filter left out.
+    pub left_out: LeftOut,
+    /// What cannot be listed, and patterns that match nothing.
     pub warnings: Vec<Fault>,
 }
 
 /// Makes the list of the files under `root` that `selection` takes.
 pub fn generate(root: impl AsRef<Path>, selection: &Selection) -> Result<Generated> {
     let root = DirSource::new(root)?;
-    let mut generated = Generated::default();
-    let mut files = BTreeSet::new();
+    let mut folders = Vec::new();
     for folder in &selection.folders {
         let disk_path = folder.to_disk_path(root.root());
-        if !disk_path.is_dir() {
-            continue;
+        if disk_path.is_dir() {
+            let dir = DirSource::new(disk_path)?.follow_links(selection.follow_links);
+            folders.push((&**folder, dir));
         }
-        let scan = DirSource::new(disk_path)?.follow_links(selection.follow_links).scan()?;
-        files.extend(scan.files.iter().flat_map(|file| folder.join(file)));
-        generated
-            .warnings
-            .extend(scan.skipped.iter().map(|skipped| Fault::left_out(folder, skipped)));
     }
-    for file in files {
+    let selected = selection.filter.select_under(root.root(), &folders)?;
+    let warnings = selected.warnings();
+    let mut generated = Generated { left_out: selected.left_out, warnings, ..Generated::default() };
+    for file in selected.files {
         if !selection.takes(&file) {
             generated.unselected.push(file);
         } else if file.as_str().starts_with('#') || file.as_str().contains(['\n', '\r']) {

@@ -8,6 +8,12 @@ use std::str::FromStr;
 
 use ref_cast::{RefCastCustom, ref_cast_custom};
 
+/// The deepest path that a zip may hold. Each folder's path is kept whole, so one long name of
+/// one-letter folders would take a gigabyte.
+pub const MAX_ZIP_LEVELS: usize = 128;
+
+const DELETION_PREFIX: &str = ".wh.";
+
 /// A checked name: UTF-8, relative, separated by `/`, with no `.`, `..` or empty segment, and no
 /// backslash, NUL, drive or URI scheme. Letter case matters. The empty path is the root directory.
 ///
@@ -158,6 +164,25 @@ impl AssetPath {
         let mut path = folder.join("").into_os_string();
         path.push(self.0.replace('/', std::path::MAIN_SEPARATOR_STR));
         if self.is_root() { folder.into() } else { path.into() }
+    }
+
+    /// The name of the file with which a layer deletes this file or directory from the layers
+    /// below it: `.wh.NAME` beside it, as in container images. Its content does not matter.
+    ///
+    /// ```
+    /// let marker = lysa_vfs::AssetPath::new("levels/old.tmj")?.deletion_marker();
+    /// assert_eq!(marker, "levels/.wh.old.tmj");
+    /// # Ok::<(), lysa_vfs::PathError>(())
+    /// ```
+    pub fn deletion_marker(&self) -> AssetPathBuf {
+        let (folder, name) = self.0.split_at(self.0.len() - self.file_name().len());
+        AssetPathBuf([folder, DELETION_PREFIX, name].concat())
+    }
+
+    /// The name that a file called `file_name` deletes, if it is a
+    /// [deletion marker](Self::deletion_marker).
+    pub fn deleted_name(file_name: &str) -> Option<&str> {
+        file_name.strip_prefix(DELETION_PREFIX).filter(|name| !name.is_empty())
     }
 
     /// The directories above this path, from the top down, without the root.

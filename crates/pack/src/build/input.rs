@@ -1,16 +1,15 @@
 //! Streaming the content of a pack's files, and noticing when one changes meanwhile.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-use lysa_vfs::Bytes;
 use lysa_vfs::names::near_match;
 use lysa_vfs::text::is_git_lfs_pointer;
+use lysa_vfs::{Bytes, FileStamp};
 
-use super::Progress;
-use crate::{Error, Fault, Result};
+use super::report::Progress;
+use crate::error::{Error, Fault, Result};
 
 const CHUNK_LEN: usize = 256 << 10;
 /// Git LFS promises that its pointers are shorter.
@@ -43,34 +42,25 @@ impl Content {
 pub(super) struct Planned<'a> {
     pub name: &'a str,
     pub content: &'a Content,
-    stamp: Stamp,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Stamp {
     len: u64,
-    modified: Option<SystemTime>,
-}
-
-impl From<Metadata> for Stamp {
-    fn from(metadata: Metadata) -> Self {
-        Self { len: metadata.len(), modified: metadata.modified().ok() }
-    }
+    stamp: Option<FileStamp>,
 }
 
 impl<'a> Planned<'a> {
     pub fn new(name: &'a str, content: &'a Content) -> std::result::Result<Self, Fault> {
-        let stamp = match content {
-            Content::Memory(bytes) => Stamp { len: bytes.len() as u64, modified: None },
+        let (len, stamp) = match content {
+            Content::Memory(bytes) => (bytes.len() as u64, None),
             Content::File(path) => {
-                regular_file(path).map_err(|cause| Fault::new(path.display(), cause))?
+                let stamp =
+                    regular_file(path).map_err(|cause| Fault::new(path.display(), cause))?;
+                (stamp.len(), Some(stamp))
             }
         };
-        Ok(Self { name, content, stamp })
+        Ok(Self { name, content, len, stamp })
     }
 
     pub fn len(&self) -> u64 {
-        self.stamp.len
+        self.len
     }
 
     fn open(&self) -> Result<Chunks<'_>> {
@@ -84,9 +74,9 @@ impl<'a> Planned<'a> {
     }
 }
 
-fn regular_file(path: &Path) -> io::Result<Stamp> {
+fn regular_file(path: &Path) -> io::Result<FileStamp> {
     match fs::metadata(path) {
-        Ok(metadata) if metadata.is_file() => Ok(metadata.into()),
+        Ok(metadata) if metadata.is_file() => Ok(FileStamp::from(&metadata)),
         Ok(metadata) if metadata.is_dir() => Err(io::Error::other("it is a directory, not a file")),
         Ok(_) => Err(io::Error::other("it is not a regular file")),
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
@@ -98,7 +88,7 @@ fn regular_file(path: &Path) -> io::Result<Stamp> {
 
 struct Chunks<'a> {
     reader: Reader<'a>,
-    stamp: Stamp,
+    stamp: Option<FileStamp>,
     left: u64,
 }
 
@@ -129,11 +119,13 @@ impl Chunks<'_> {
 }
 
 /// An empty `chunk` marks the end, which is when the file's stamp is compared.
-fn read_unchanged(file: &mut File, chunk: &mut [u8], stamp: Stamp) -> io::Result<()> {
+fn read_unchanged(file: &mut File, chunk: &mut [u8], stamp: Option<FileStamp>) -> io::Result<()> {
     let changed = || io::Error::other("it changed while it was being packed; build again");
     match file.read_exact(chunk) {
         Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(changed()),
-        Ok(()) if chunk.is_empty() && Stamp::from(file.metadata()?) != stamp => Err(changed()),
+        Ok(()) if chunk.is_empty() && Some(FileStamp::from(&file.metadata()?)) != stamp => {
+            Err(changed())
+        }
         outcome => outcome,
     }
 }

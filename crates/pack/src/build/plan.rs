@@ -1,22 +1,29 @@
 //! Everything that can be checked before a byte is written.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{Path, PathBuf};
 
+use lysa_replace::Kind;
 use lysa_rpack::MAX_PATH_LEN;
-use lysa_vfs::{AssetPath, names};
+use lysa_vfs::{AssetPath, MAX_ZIP_LEVELS, names};
 
+use super::format::Format;
 use super::input::{Content, Input, Planned};
-use super::{Format, PackBuilder};
-use crate::archive::ZIP_MAGIC;
-use crate::{Error, Fault, Result};
+use crate::error::{Error, Fault, Result};
 
 /// Each one lists a folder, which would be slow for a list that is wrong throughout.
 const MAX_SUGGESTIONS: usize = 20;
-/// The deepest path that `ZipSource` opens.
-const MAX_ZIP_LEVELS: usize = 128;
+
+/// What a builder was given, still unchecked.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Request {
+    pub inputs: Vec<Input>,
+    /// From the walks of folders.
+    pub warnings: Vec<Fault>,
+    pub strict: bool,
+    pub force: bool,
+}
 
 pub(super) struct Plan<'a> {
     pub files: Vec<Planned<'a>>,
@@ -31,12 +38,12 @@ struct Findings {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(builder: &'a PackBuilder, format: Format, output: Option<&Path>) -> Result<Self> {
+    pub fn new(request: &'a Request, format: Format, output: Option<&Path>) -> Result<Self> {
         let mut findings =
-            Findings { format, faults: Vec::new(), warnings: builder.skipped.clone() };
+            Findings { format, faults: Vec::new(), warnings: request.warnings.clone() };
         let previous = output.and_then(PreviousOutput::find);
-        let mut files = Vec::with_capacity(builder.inputs.len());
-        for input in &builder.inputs {
+        let mut files = Vec::with_capacity(request.inputs.len());
+        for input in &request.inputs {
             let name = findings.check_name(&input.name);
             match name.and_then(|name| Planned::new(name, &input.content)) {
                 Ok(file) => match previous.as_ref().filter(|previous| previous.is(&file)) {
@@ -58,10 +65,16 @@ impl<'a> Plan<'a> {
         }
 
         let Findings { mut faults, mut warnings, .. } = findings;
-        if builder.strict {
+        if request.strict {
             faults.append(&mut warnings);
         }
-        if faults.is_empty() { Ok(Self { files, warnings }) } else { Err(Error::Faults(faults)) }
+        if !faults.is_empty() {
+            return Err(Error::Faults(faults));
+        }
+        if let Some(output) = output.filter(|_| !request.force) {
+            check_replaceable(output, format)?;
+        }
+        Ok(Self { files, warnings })
     }
 }
 
@@ -81,7 +94,7 @@ impl Findings {
             }
             Err(error) => return Err(Fault::new(name, error.fault)),
         };
-        let is_rpack = matches!(self.format, Format::Rpack | Format::ReferenceRpack);
+        let is_rpack = !self.format.is_zip();
         if is_rpack && stored.len() > MAX_PATH_LEN {
             let len = stored.len();
             let message =
@@ -111,8 +124,8 @@ impl Findings {
     }
 
     fn leave_out(&mut self, file: &Planned<'_>, previous: &PreviousOutput) {
-        if !previous.looks_like_a_pack() {
-            let message = "the output would overwrite this input, which is not a pack";
+        if !previous.is_ours {
+            let message = "the output would overwrite this input; name another file";
             self.faults.push(Fault::new(file.name, message));
         } else if self.format == Format::ReferenceRpack {
             self.warnings.push(Fault::new(file.name, "left out, as it is the output itself"));
@@ -150,25 +163,28 @@ impl Findings {
 struct PreviousOutput {
     path: PathBuf,
     len: u64,
+    is_ours: bool,
 }
 
 impl PreviousOutput {
     fn find(output: &Path) -> Option<Self> {
-        Some(Self { path: fs::canonicalize(output).ok()?, len: fs::metadata(output).ok()?.len() })
+        let is_ours = check_replaceable(output, Format::Rpack).is_ok();
+        Some(Self {
+            path: fs::canonicalize(output).ok()?,
+            len: fs::metadata(output).ok()?.len(),
+            is_ours,
+        })
     }
 
     fn is(&self, file: &Planned<'_>) -> bool {
         let Content::File(path) = file.content else { return false };
         file.len() == self.len && fs::canonicalize(path).is_ok_and(|path| path == self.path)
     }
+}
 
-    fn looks_like_a_pack(&self) -> bool {
-        let has_extension =
-            |wanted| self.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
-        let mut head = [0; lysa_rpack::MAGIC.len()];
-        let was_read =
-            File::open(&self.path).and_then(|mut file| file.read_exact(&mut head)).is_ok();
-        let has_magic = was_read && (head == lysa_rpack::MAGIC || head.starts_with(ZIP_MAGIC));
-        has_magic || self.len == 0 || has_extension("rpack") || has_extension("zip")
-    }
+/// An earlier pack in any format may go. The error speaks of the one that is being written.
+fn check_replaceable(output: &Path, format: Format) -> lysa_replace::Result<()> {
+    let [wanted, other] =
+        if format.is_zip() { [Kind::ZIP, Kind::RPACK] } else { [Kind::RPACK, Kind::ZIP] };
+    other.check_replaceable(output).or_else(|_| wanted.check_replaceable(output))
 }

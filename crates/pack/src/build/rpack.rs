@@ -2,9 +2,9 @@ use std::collections::HashMap;
 
 use lysa_rpack::{Layout, Writer};
 
-use super::Output;
 use super::input::{Copier, Planned};
-use crate::Result;
+use super::output::Output;
+use crate::error::Result;
 
 /// Returns what each file takes in the pack.
 pub(super) fn write(

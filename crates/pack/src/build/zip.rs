@@ -1,17 +1,17 @@
-use std::io;
+//! Writing a zip whose local headers are complete, so that a streaming reader can follow it.
 
-use flate2::Compression;
+mod records;
+
+use std::io::{self, SeekFrom};
+
 use flate2::write::DeflateEncoder;
+use flate2::{Compression, CrcWriter};
 use lysa_vfs::AssetPath;
-use rawzip::time::UtcDateTime;
-use rawzip::{CompressionMethod, ZipArchiveWriter};
 
-use super::Output;
+use self::records::Record;
 use super::input::{Copier, Planned};
-use crate::{Error, Result};
-
-/// Every entry's date, so that the clock changes nothing: 1980-01-01, the first that zip has.
-const DATE: i64 = 315_532_800;
+use super::output::Output;
+use crate::error::Result;
 
 /// Images, audio, video, fonts and archives that deflate cannot shrink.
 const COMPRESSED_EXTENSIONS: &[&str] = &[
@@ -28,14 +28,12 @@ pub(super) fn write(
     output: &mut dyn Output,
     copier: &mut Copier<'_>,
 ) -> Result<Vec<u64>> {
-    let mut archive = ZipArchiveWriter::new(output);
-    let stored_lens = files
+    let records: Vec<Record<'_>> = files
         .iter()
-        .map(|file| write_file(&mut archive, file, compress && is_compressible(file), copier))
+        .map(|file| write_file(file, compress && is_compressible(file), output, copier))
         .collect::<Result<_>>()?;
-    let output = archive.finish().map_err(|error| failed(copier, error))?;
-    output.flush().map_err(|cause| copier.write_failed(cause))?;
-    Ok(stored_lens)
+    write_directory(&records, output).map_err(|cause| copier.write_failed(cause))?;
+    Ok(records.iter().map(|record| record.stored_len).collect())
 }
 
 fn is_compressible(file: &Planned<'_>) -> bool {
@@ -44,40 +42,59 @@ fn is_compressible(file: &Planned<'_>) -> bool {
     file.len() > 0 && !AssetPath::new(file.name).is_ok_and(is_compressed)
 }
 
-fn write_file(
-    archive: &mut ZipArchiveWriter<&mut dyn Output>,
-    file: &Planned<'_>,
-    deflate: bool,
+fn write_file<'a>(
+    file: &Planned<'a>,
+    is_deflated: bool,
+    output: &mut dyn Output,
     copier: &mut Copier<'_>,
-) -> Result<u64> {
-    let (mut entry, config) = archive
-        .new_file(file.name)
-        .compression_method(if deflate {
-            CompressionMethod::DEFLATE
-        } else {
-            CompressionMethod::STORE
-        })
-        .last_modified(UtcDateTime::from_unix(DATE))
-        .unix_permissions(0o100_644)
-        .start()
-        .map_err(|error| failed(copier, error))?;
-    let descriptor = if deflate {
-        let mut data = config.wrap(DeflateEncoder::new(&mut entry, Compression::default()));
-        copier.copy(file, &mut data)?;
-        let (encoder, descriptor) = data.finish().map_err(|error| failed(copier, error))?;
-        encoder.finish().map_err(|cause| copier.write_failed(cause))?;
-        descriptor
-    } else {
-        let mut data = config.wrap(&mut entry);
-        copier.copy(file, &mut data)?;
-        data.finish().map_err(|error| failed(copier, error))?.1
+) -> Result<Record<'a>> {
+    let mut record = Record {
+        name: file.name,
+        is_deflated,
+        crc32: 0,
+        len: file.len(),
+        stored_len: 0,
+        offset: 0,
     };
-    Ok(entry.finish(descriptor).map_err(|error| failed(copier, error))?.compressed_size())
+    start_entry(&mut record, output).map_err(|cause| copier.write_failed(cause))?;
+    if is_deflated {
+        let mut data = CrcWriter::new(DeflateEncoder::new(&mut *output, Compression::default()));
+        copier.copy(file, &mut data)?;
+        record.crc32 = data.crc().sum();
+        data.into_inner().finish().map_err(|cause| copier.write_failed(cause))?;
+    } else {
+        let mut data = CrcWriter::new(&mut *output);
+        copier.copy(file, &mut data)?;
+        record.crc32 = data.crc().sum();
+    }
+    complete_entry(&mut record, output).map_err(|cause| copier.write_failed(cause))?;
+    Ok(record)
 }
 
-fn failed(copier: &Copier<'_>, error: rawzip::Error) -> Error {
-    copier.write_failed(match error.into_kind() {
-        rawzip::ErrorKind::IO(cause) => cause,
-        other => io::Error::other(other.to_string()),
-    })
+fn start_entry(record: &mut Record<'_>, output: &mut dyn Output) -> io::Result<()> {
+    if u16::try_from(record.name.len()).is_err() {
+        return Err(io::Error::other("a name in a zip cannot be longer than 65,535 bytes"));
+    }
+    record.offset = output.stream_position()?;
+    output.write_all(&record.local_header())
+}
+
+/// Goes back to the local header, for what only the data could tell.
+fn complete_entry(record: &mut Record<'_>, output: &mut dyn Output) -> io::Result<()> {
+    let end = output.stream_position()?;
+    // A device such as /dev/null has no positions.
+    record.stored_len = end.saturating_sub(record.offset + record.local_header().len() as u64);
+    output.seek(SeekFrom::Start(record.offset))?;
+    output.write_all(&record.local_header())?;
+    output.seek(SeekFrom::Start(end)).map(drop)
+}
+
+fn write_directory(records: &[Record<'_>], output: &mut dyn Output) -> io::Result<()> {
+    let (offset, mut len) = (output.stream_position()?, 0);
+    for header in records.iter().map(Record::central_header) {
+        output.write_all(&header)?;
+        len += header.len() as u64;
+    }
+    output.write_all(&records::end(records.len() as u64, offset, len))?;
+    output.flush()
 }

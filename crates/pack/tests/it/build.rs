@@ -107,6 +107,25 @@ fn the_output_is_not_packed_into_itself_and_overwrites_no_input() {
 }
 
 #[test]
+fn only_force_replaces_a_file_that_is_no_pack_and_never_an_input() {
+    let root =
+        folder(&[("assets/mod.zip", "PK by hand"), ("notes.txt", "mine"), ("old.zip", "PK")]);
+    let mut builder = PackBuilder::new();
+    builder.add_dir(&lysa_vfs::DirSource::new(root.path().join("assets")).unwrap()).unwrap();
+    for (name, content) in [("notes.txt", "mine"), ("old.zip", "PK")] {
+        let output = root.path().join(name);
+        let error = builder.format(Format::Rpack).force(false).write(&output).unwrap_err();
+        assert!(error.to_string().contains("--force"), "{error}");
+        assert_eq!(fs::read_to_string(&output).unwrap(), content);
+        builder.force(true).write(&output).unwrap();
+        builder.force(false).write(&output).unwrap();
+    }
+    let input = root.path().join("assets/mod.zip");
+    assert!(builder.force(true).write(&input).is_err());
+    assert_eq!(fs::read_to_string(input).unwrap(), "PK by hand");
+}
+
+#[test]
 fn a_file_that_changes_during_the_build_leaves_the_previous_pack() {
     let changes: [fn(&File) -> io::Result<()>; 3] = [
         |file| file.set_len(10),
@@ -116,14 +135,14 @@ fn a_file_that_changes_during_the_build_leaves_the_previous_pack() {
     for (change, format) in
         changes.into_iter().zip([Format::Rpack, Format::ReferenceRpack, Format::Rpack])
     {
-        let root = folder(&[("big", &"x".repeat(600_000)), ("out", "previous")]);
+        let root = folder(&[("big", &"x".repeat(600_000)), ("out", "LYPACK previous")]);
         let [input, output] = ["big", "out"].map(|name| root.path().join(name));
         let file = File::options().write(true).open(&input).unwrap();
         let mut builder = PackBuilder::new();
         builder.add_file("big", &input).format(format);
         let error = builder.write_with_progress(&output, |_| change(&file).unwrap()).unwrap_err();
         assert!(error.to_string().contains("big: it changed while it was being packed"), "{error}");
-        assert_eq!(fs::read(&output).unwrap(), b"previous");
+        assert_eq!(fs::read(&output).unwrap(), b"LYPACK previous");
         assert_eq!(fs::read_dir(&root).unwrap().count(), 2);
     }
 }
@@ -141,9 +160,9 @@ fn running_out_of_space_anywhere_is_an_error() {
 #[cfg(unix)]
 #[test]
 fn what_a_folder_does_not_serve_is_a_warning() {
-    let root = folder(&[("assets/.hidden", ""), ("elsewhere", "")]);
+    let root = folder(&[("assets/kept", ""), ("elsewhere", "")]);
     std::os::unix::fs::symlink("../elsewhere", root.path().join("assets/link")).unwrap();
     let report = pack_dir(root.path().join("assets"), root.path().join("out")).unwrap();
-    assert_eq!(report.files.iter().map(|file| &file.path).collect::<Vec<_>>(), [".hidden"]);
+    assert_eq!(report.files.iter().map(|file| &file.path).collect::<Vec<_>>(), ["kept"]);
     assert!(lines(&report.warnings)[0].starts_with("link: left out, as it is a symbolic link"));
 }

@@ -12,11 +12,32 @@ fn archive(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Archive {
 
 #[test]
 fn extraction_gives_the_files_back() {
-    let root = folder(&[("new/empty", "is replaced")]);
+    let root = folder(&[("new/empty", "")]);
     let target = root.path().join("new");
     let extraction = archive(&conformance::files()).extract(&target, &Default::default()).unwrap();
     assert_eq!((extraction.files, extraction.failures), (conformance::files().len(), vec![]));
     conformance::check(&DirSource::new(target).unwrap());
+}
+
+#[test]
+fn a_file_with_other_content_stops_everything_unless_forced() {
+    let archive = archive(&[("a-new", "new"), ("level.txt", "level"), ("same", "same")]);
+    for edited in ["LEVEL", "level and more", "lev", ""] {
+        let root = folder(&[("level.txt", edited), ("same", "same")]);
+        let level = || fs::read_to_string(root.path().join("level.txt")).unwrap();
+        let error = archive.extract(&root, &Default::default()).unwrap_err().to_string();
+        assert!(error.contains("level.txt: it exists with other content"), "{error}");
+        assert!(
+            level() == edited && !root.path().join("a-new").exists() && !error.contains("same")
+        );
+
+        let mut forced = ExtractOptions::default();
+        forced.force = true;
+        for options in [forced, ExtractOptions::default()] {
+            let extraction = archive.extract(&root, &options).unwrap();
+            assert_eq!((extraction.files, extraction.len, level()), (3, 12, "level".into()));
+        }
+    }
 }
 
 #[test]

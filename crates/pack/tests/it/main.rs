@@ -5,6 +5,7 @@ mod extract;
 #[cfg(unix)]
 mod large;
 mod list;
+mod select;
 #[cfg(feature = "zip")]
 mod zip;
 

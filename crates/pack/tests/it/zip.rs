@@ -30,6 +30,27 @@ fn another_reader_gets_the_same_files() {
 }
 
 #[test]
+fn a_streaming_reader_needs_no_directory() {
+    let files = [("a.txt", "deflated"), ("b.png", "stored"), ("empty", ""), ("é.ogg", "é")];
+    let mut output = Cursor::new(Vec::new());
+    builder(&files).format(Format::Zip).write_to(&mut output).unwrap();
+    let mut stream = &output.get_ref()[..];
+    for (name, content) in files {
+        let entry = ::zip::read::read_zipfile_from_stream(&mut stream).unwrap().unwrap();
+        assert_eq!(entry.name_raw(), name.as_bytes());
+        assert_eq!(std::io::read_to_string(entry).unwrap(), content);
+    }
+}
+
+#[test]
+fn more_entries_than_16_bits_count_are_all_there() {
+    let (mut builder, mut output) = (PackBuilder::new(), Cursor::new(Vec::new()));
+    (0..0x10001).for_each(|number| _ = builder.add_bytes(format!("{number}"), ""));
+    builder.format(Format::StoredZip).write_to(&mut output).unwrap();
+    assert_eq!(ZipArchive::new(output).unwrap().len(), 0x10001);
+}
+
+#[test]
 fn only_what_is_not_compressed_already_is_deflated() {
     let root =
         folder(&[("in/a.PNG", "x"), ("in/b.ogg", "x"), ("in/c.mp4", "x"), ("in/d.json", "x")]);

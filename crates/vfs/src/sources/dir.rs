@@ -89,8 +89,17 @@ impl DirSource {
     /// Finds every file, and everything that a listing would leave out: for tools that must lose
     /// nothing silently.
     pub fn scan(&self) -> Result<Scan> {
+        self.scan_entering(|_| true)
+    }
+
+    /// Like [`scan`](Self::scan), but passes over each folder for which `enters` says no. A folder
+    /// is asked about before those inside it.
+    pub fn scan_entering(&self, mut enters: impl FnMut(&AssetPath) -> bool) -> Result<Scan> {
         let (mut scan, mut pending) = (Scan::default(), vec![AssetPathBuf::default()]);
         while let Some(dir) = pending.pop() {
+            if !dir.is_root() && !enters(&dir) {
+                continue;
+            }
             let visit = |name: &Path, served: Served<(&str, Kind)>| match served {
                 Ok((name, Kind::File)) => scan.files.push(dir.join_checked(name)),
                 Ok((name, Kind::Directory)) => pending.push(dir.join_checked(name)),

@@ -8,6 +8,7 @@ mod layers;
 mod mount;
 mod pack;
 mod paths;
+mod stamp;
 mod zip;
 
 use std::fs;

@@ -10,13 +10,11 @@ use rawzip::{
 
 use crate::error::invalid_data;
 use crate::storage::Storage;
-use crate::{AssetPath, AssetPathBuf, DirectoryTree, Kind};
+use crate::{AssetPath, AssetPathBuf, DirectoryTree, Kind, MAX_ZIP_LEVELS};
 
 /// Deflate cannot code more than 258 bytes in two bits.
 const MAX_DEFLATE_RATIO: u64 = 1032;
 const LOCAL_HEADER_LEN: u64 = 30;
-/// Each folder's path is kept whole, so one long name of one-letter folders would take a gigabyte.
-const MAX_SEGMENTS: usize = 128;
 
 /// Bytes 128 to 255 of the code page that zips use when they are not UTF-8.
 const CP437: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐\
@@ -87,9 +85,9 @@ impl Directory {
     fn add(&mut self, record: &ZipFileHeaderRecord<'_>) -> io::Result<()> {
         let name = record.file_path();
         let path = clean_name(name.as_ref())?;
-        if path.segments().nth(MAX_SEGMENTS).is_some() {
+        if path.segments().nth(MAX_ZIP_LEVELS).is_some() {
             return Err(invalid_data(format!(
-                "the zip entry \"{path:.60}...\" is deeper than the limit of {MAX_SEGMENTS} levels"
+                "the zip entry \"{path:.60}...\" is deeper than the limit of {MAX_ZIP_LEVELS} levels"
             )));
         }
         if matches!(name.as_ref().last(), Some(b'/' | b'\\')) {

@@ -1,0 +1,13 @@
+//! Choosing the files of a folder that ship: the one walk behind every builder.
+
+mod filter;
+mod left_out;
+pub mod marks;
+mod outputs;
+mod pattern;
+mod reason;
+
+pub use filter::{Filter, Selected};
+pub use left_out::{LeftOut, Omission};
+pub use pattern::{Pattern, PatternError};
+pub use reason::Reason;

@@ -1,0 +1,150 @@
+use std::path::Path;
+
+use lysa_pack::{Filter, Pattern, Reason, Selected, marks, pack_dir};
+use lysa_vfs::DirSource;
+
+use crate::{builder, folder, lines};
+
+fn select(root: impl AsRef<Path>, exclude: &[&str], include: &[&str]) -> Selected {
+    let patterns = |texts: &[&str]| texts.iter().map(|text| text.parse().unwrap()).collect();
+    let mut filter = Filter::default();
+    (filter.exclude, filter.include) = (patterns(exclude), patterns(include));
+    filter.select(&DirSource::new(root).unwrap()).unwrap()
+}
+
+fn empty_files(names: &[&str]) -> tempfile::TempDir {
+    folder(&names.iter().map(|&name| (name, "")).collect::<Vec<_>>())
+}
+
+#[test]
+fn nothing_private_ships_and_all_of_it_is_counted() {
+    let shipped = ["#1.png", "door.lock", "levels/.wh.old.tmj", "logo.png", "ship.blend"];
+    let private = [
+        (".env", Reason::Hidden),
+        (".Trash-1000/old.png", Reason::Hidden),
+        (".git/config", Reason::VersionControl),
+        ("deep/.svn/wc.db", Reason::VersionControl),
+        ("CVS/Root", Reason::VersionControl),
+        (".main.lua.swp", Reason::Backup),
+        ("notes.txt~", Reason::Backup),
+        ("#notes.txt#", Reason::Backup),
+        ("~$story.docx", Reason::Backup),
+        ("ship.blend12", Reason::Backup),
+        ("map.tmx.BAK", Reason::Backup),
+        ("ui/Thumbs.db", Reason::Clutter),
+        ("__MACOSX/._logo.png", Reason::Clutter),
+    ];
+    let root = empty_files(&[&shipped[..], &private.map(|(name, _)| name)].concat());
+    let selected = select(&root, &[], &[]);
+    assert_eq!(selected.files, shipped);
+    for (name, reason) in private {
+        assert_eq!(selected.left_out.reason(name), Some(reason), "{name}");
+    }
+    assert_eq!(
+        selected.left_out.to_string(),
+        "8 files and 5 folders left out \
+         (hidden: 2, version control: 3, editor backup: 6, file manager clutter: 2)"
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn an_editors_lock_link_is_no_warning() {
+    let root = empty_files(&["level.tmj"]);
+    std::os::unix::fs::symlink("user@host.123", root.path().join(".#level.tmj")).unwrap();
+    let selected = select(&root, &[], &[]);
+    assert_eq!(selected.warnings(), []);
+    assert_eq!(selected.left_out.reason(".#level.tmj"), Some(Reason::Backup));
+}
+
+#[test]
+fn include_takes_what_it_names_and_no_more() {
+    let all = [".config/game.ini", ".config/key", ".web/.env", ".web/a", "dlc/.env", "dlc/b"];
+    let root = empty_files(&all);
+    let selected = select(&root, &[], &[".config/game.ini", ".web", "dlc"]);
+    assert_eq!(selected.files, [".config/game.ini", ".web/a", "dlc/b"]);
+    assert_eq!(select(&root, &[], &["**"]).files, all);
+    assert_eq!(select(&root, &[".*"], &["**"]).files, ["dlc/.env", "dlc/b"]);
+}
+
+#[test]
+fn a_pattern_that_matches_nothing_is_reported() {
+    let root = empty_files(&[".git/config", "art/a.psd", "concept-art/b.psd", "logo.png"]);
+    let exclude = ["concept-art", "concept-art/*.psd", ".git/**", "**/.git/**", "*.psd", "Art"];
+    let selected = select(&root, &exclude, &[]);
+    assert_eq!(selected.files, ["art/a.psd", "logo.png"]);
+    assert_eq!(
+        lines(&selected.warnings()),
+        [
+            "*.psd: this pattern matches nothing; \
+             patterns start at the top of the folder, so you may mean **/*.psd",
+            "Art: this pattern matches nothing"
+        ]
+    );
+}
+
+#[test]
+fn earlier_outputs_stay_out_but_a_pack_of_other_files_ships() {
+    let page = format!("<body>{}game.rpack\">", marks::PAGE_BLOCK);
+    let root = folder(&[
+        ("index.html", "<title>Help</title>"),
+        ("modes.json", r#"{"mode": "easy"}"#),
+        ("res/ship.glb", ""),
+        ("cache/lysa-cook.lock", ""),
+        ("cooked/.cooked", "[]"),
+        ("cooked/res/ship.assets", ""),
+        ("report.html", marks::REPORT_TITLE),
+        ("report.json", r#"{ "mode": "eager", "textures_encoded": 0, "left_out": [] }"#),
+        ("web/packs.json", "{}"),
+        ("web/page.html", &page),
+    ]);
+    let at = |name| root.path().join(name);
+    builder(&[("res/ship.assets", "")]).write(at("web/boot.data")).unwrap();
+    builder(&[("levels/moon.tmj", "")]).write(at("dlc.rpack")).unwrap();
+    pack_dir(at("res"), at("res.rpack")).unwrap();
+    pack_dir(&root, at(if cfg!(feature = "zip") { "game.zip" } else { "game.pak" })).unwrap();
+
+    let selected = select(&root, &[], &[]);
+    assert_eq!(selected.files, ["dlc.rpack", "index.html", "modes.json", "res/ship.glb"]);
+    assert_eq!(selected.left_out.reason("cache/models/1"), Some(Reason::Cache));
+    assert!(select(&root, &[], &["res.rpack"]).files.iter().any(|file| file == "res.rpack"));
+}
+
+#[test]
+fn patterns_match_as_a_shell_user_expects_and_exact_ones_as_the_manifest_says() {
+    for (pattern, path, matches, matches_exactly) in [
+        ("**", "a/b/c.png", true, true),
+        ("audio/**", "audio/music/theme.ogg", true, true),
+        ("audio/**", "audiobook/one.ogg", false, false),
+        ("audio", "audio/music/theme.ogg", true, false),
+        ("audio", "audiobook/one.ogg", false, false),
+        ("audio/*", "audio/music/theme.ogg", true, false),
+        ("Audio/**", "audio/jump.wav", false, false),
+        ("**/*.png", "top.png", true, true),
+        ("**/src", "a/src/b.c", true, false),
+        ("a/**/z.png", "a/z.png", true, true),
+        ("*.png", "a/z.png", false, false),
+        ("art [old]/*?.png", "art [old]/why?.png", true, true),
+        ("art/?.png", "art/a.png", false, false),
+        ("**/*.{import,tmp}", "a.import", true, false),
+        ("{raw,**/*.psd}", "a/b.psd", true, false),
+        ("{a,b{1,2}}/x", "b2/x", true, false),
+        ("a.txt{,.old}", "a.txt", true, false),
+        ("{1,2}.png", "{1,2}.png", true, true),
+        ("{guid}.png", "guid.png", false, false),
+    ] {
+        let found = [pattern.parse(), Pattern::exact(pattern).or_else(|_| Pattern::exact("none"))];
+        let found = found.map(|pattern| pattern.unwrap().matches(path));
+        assert_eq!(found, [matches, matches_exactly], "{pattern} against {path}");
+    }
+    assert!("./audio/".parse::<Pattern>().unwrap().matches("audio/a.ogg"));
+}
+
+#[test]
+fn patterns_that_can_never_match_are_refused() {
+    for text in ["", "/a", "../a", "a//b", "a\\b", "**.png", "a/***"] {
+        assert!(text.parse::<Pattern>().is_err() && Pattern::exact(text).is_err(), "{text}");
+    }
+    assert!(Pattern::exact("a/").is_err() && Pattern::exact("./a").is_err());
+    assert!("*.{a,b".parse::<Pattern>().is_err());
+}

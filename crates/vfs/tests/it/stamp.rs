@@ -1,0 +1,36 @@
+use std::fs::{self, File};
+use std::time::{Duration, UNIX_EPOCH};
+
+use lysa_vfs::FileStamp;
+
+#[cfg(unix)]
+#[test]
+fn a_swap_for_a_file_of_the_same_size_and_time_is_noticed() {
+    let folder = tempfile::tempdir().unwrap();
+    let [level, other] = ["red", "tan"].map(|content| {
+        let path = folder.path().join(content);
+        fs::write(&path, content).unwrap();
+        let file = File::options().write(true).open(&path).unwrap();
+        file.set_modified(UNIX_EPOCH + Duration::from_secs(1_000_000)).unwrap();
+        path
+    });
+    let before = FileStamp::of(&level).unwrap();
+    assert_eq!(FileStamp::of(&level).unwrap(), before);
+    fs::rename(other, &level).unwrap();
+    let after = FileStamp::of(&level).unwrap();
+    assert_eq!(after.len(), before.len());
+    assert_ne!(after, before);
+}
+
+#[test]
+fn a_write_after_a_settled_stamp_is_noticed() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for content in ["a", "b", "c"] {
+        let before = FileStamp::of(&file).unwrap();
+        while !before.is_settled() {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        fs::write(&file, content).unwrap();
+        assert_ne!(FileStamp::of(&file).unwrap(), before);
+    }
+}
