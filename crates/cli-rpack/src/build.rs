@@ -4,14 +4,18 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use lysa_cook::Pattern;
-use lysa_pack::{ByteSize, Format, PackBuilder, Report};
+use lysa_cli_support::{ByteSize, Overwrite, byte_bar, counted, tell, write_line};
+use lysa_pack::{Format, PackBuilder, Report};
 use lysa_vfs::DirSource;
 use serde_json::json;
 
-use crate::output::{self, counted};
+use crate::choice::Choice;
+use crate::output;
 
-/// Pack every file under a folder
+/// Pack the files under a folder
+///
+/// Dot files, version control, editor backups, file manager clutter, caches and earlier outputs are
+/// left out, and counted.
 ///
 /// An .rpack is sorted and aligned, stores equal files once and has checksums. A zip deflates what
 /// is not compressed already. The same files always give the same bytes, and a failure leaves the
@@ -23,44 +27,46 @@ pub struct Arguments {
     /// The pack to write: a zip if its name ends in .zip, otherwise an .rpack
     #[arg(short, long, value_name = "PACK")]
     output: PathBuf,
-    /// Leave out the files that match, such as '**/*.blend' or '.git/**'; can be repeated
-    #[arg(long, value_name = "GLOB")]
-    exclude: Vec<Pattern>,
+    #[command(flatten)]
+    choice: Choice,
     /// Compress nothing in a zip
     #[arg(long)]
     store: bool,
-    /// Follow symbolic links that lead out of the folder
-    #[arg(long)]
-    follow_links: bool,
     /// Pack Git LFS pointers instead of refusing them
     #[arg(long)]
     allow_lfs_pointers: bool,
     /// Fail on any warning
     #[arg(long)]
     strict: bool,
+    #[command(flatten)]
+    overwrite: Overwrite,
+    /// Name each file and folder that is left out
+    #[arg(short, long)]
+    verbose: bool,
     /// Report as JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
+    let dir = DirSource::new(&arguments.dir)?.follow_links(arguments.choice.follow_links);
     let mut builder = PackBuilder::new();
     builder
-        .add_dir(&DirSource::new(&arguments.dir)?.follow_links(arguments.follow_links))?
-        .retain(|name| !arguments.exclude.iter().any(|pattern| pattern.matches(name)))
+        .add_dir_with(&dir, &arguments.choice.filter())?
+        .force(arguments.overwrite.force)
         .allow_lfs_pointers(arguments.allow_lfs_pointers)
         .strict(arguments.strict);
     if arguments.store && Format::for_path(&arguments.output)? == Format::Zip {
         builder.format(Format::StoredZip);
     }
 
-    let bar = output::byte_bar();
+    let bar = byte_bar();
     let report = builder.write_with_progress(&arguments.output, |progress| {
         bar.set_length(progress.total);
         bar.set_position(progress.done);
     })?;
     drop(bar);
-    output::tell("warning", &report.warnings);
+    tell("warning", &report.warnings);
     print(arguments, &report, stdout)
 }
 
@@ -68,20 +74,27 @@ fn print(arguments: &Arguments, report: &Report, stdout: &mut dyn Write) -> Resu
     let content_len: u64 = report.files.iter().map(|file| file.len).sum();
     if arguments.json {
         let warnings: Vec<String> = report.warnings.iter().map(ToString::to_string).collect();
+        let left_out = report.left_out.items();
+        let left_out =
+            left_out.map(|item| json!({ "path": item.path, "reason": item.reason.to_string() }));
         let summary = json!({
             "output": arguments.output.to_string_lossy(),
             "files": report.files.len(),
             "content_bytes": content_len,
             "pack_bytes": report.len,
+            "left_out": Vec::from_iter(left_out),
             "warnings": warnings,
         });
         return output::json(stdout, &summary);
     }
+    for item in report.left_out.items().filter(|_| arguments.verbose) {
+        write_line(stdout, format_args!("left out {}: {}", item.path, item.reason))?;
+    }
     let (pack, files) = (arguments.output.display(), counted(report.files.len(), "file"));
-    Ok(writeln!(
-        stdout,
-        "{pack}: {files}, {} packed into {}",
-        ByteSize(content_len),
-        ByteSize(report.len)
-    )?)
+    let (content, packed) = (ByteSize(content_len), ByteSize(report.len));
+    let mut summary = format!("{pack}: {files}, {content} packed into {packed}");
+    if !report.left_out.is_empty() {
+        summary += &format!("; {}", report.left_out);
+    }
+    Ok(write_line(stdout, summary)?)
 }

@@ -5,15 +5,17 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use lysa_cli_support::{counted, tell};
 use lysa_pack::list::{self, Selection};
 use lysa_vfs::{AssetPath, AssetPathBuf};
 
-use crate::output::{self, counted};
+use crate::choice::Choice;
+use crate::output;
 
 /// Print the file list that rpack_builder reads
 ///
 /// Like Lysa's gen_pack_list.py, it walks lib, shaders and res for .lua, .spv, .dxil, .jpg, .png,
-/// .json, .ttf and .assets files. What it leaves out there is counted on stderr.
+/// .json, .ttf and .assets files. What it leaves out there, dot files and backups too, is counted on stderr.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The project's folder, which the paths are relative to
@@ -28,9 +30,8 @@ pub struct Arguments {
     /// Take files of every extension
     #[arg(long, conflicts_with = "extensions")]
     all: bool,
-    /// Follow symbolic links that lead out of the walked folders
-    #[arg(long)]
-    follow_links: bool,
+    #[command(flatten)]
+    choice: Choice,
     /// Print the paths as a JSON array
     #[arg(long)]
     json: bool,
@@ -42,12 +43,13 @@ pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
     for folder in arguments.folders.iter().map(|folder| folder.to_disk_path(&arguments.dir)) {
         ensure!(folder.is_dir(), "{}: no such folder", folder.display());
     }
-    output::tell("warning", &generated.warnings);
-    output::tell("note", describe_unselected(&generated.unselected));
+    tell("warning", &generated.warnings);
+    tell("note", describe_unselected(&generated.unselected));
+    tell("note", Some(&generated.left_out).filter(|left_out| !left_out.is_empty()));
     if generated.paths.is_empty() && generated.unselected.is_empty() {
         let folders: Vec<&str> = selection.folders.iter().map(|folder| folder.as_str()).collect();
         let (dir, folders) = (arguments.dir.display(), folders.join(", "));
-        output::tell(
+        tell(
             "warning",
             [format!("{dir} has no files under {folders}; name others with --folders")],
         );
@@ -62,7 +64,8 @@ pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
 
 fn selection(arguments: &Arguments) -> Selection {
     let mut selection = Selection::default();
-    selection.follow_links = arguments.follow_links;
+    selection.follow_links = arguments.choice.follow_links;
+    selection.filter = arguments.choice.filter();
     if !arguments.folders.is_empty() {
         selection.folders.clone_from(&arguments.folders);
     }

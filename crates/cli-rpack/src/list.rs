@@ -4,10 +4,11 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use lysa_cli_support::{write_line, write_table};
 use lysa_pack::{Archive, ArchiveEntry};
 use serde::Serialize;
 
-use crate::{output, table};
+use crate::output;
 
 /// List the files of a pack, one path a line
 #[derive(clap::Args)]
@@ -51,7 +52,7 @@ pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
     } else if arguments.long {
         print_table(stdout, &rows)
     } else {
-        Ok(rows.iter().try_for_each(|row| writeln!(stdout, "{}", output::printable(row.path)))?)
+        Ok(rows.iter().try_for_each(|row| write_line(stdout, row.path))?)
     }
 }
 
@@ -65,5 +66,5 @@ pub fn print_table(stdout: &mut dyn Write, rows: &[Row<'_>]) -> Result<()> {
             row.path.into(),
         ]
     });
-    Ok(table::print(stdout, [">Size", ">Stored", ">Offset", "CRC-32", "Path"], cells)?)
+    Ok(write_table(stdout, [">Size", ">Stored", ">Offset", "CRC-32", "Path"], cells)?)
 }

@@ -3,6 +3,7 @@
 mod build;
 mod cat;
 mod check;
+mod choice;
 mod cook;
 mod extract;
 mod gen_list;
@@ -13,12 +14,12 @@ mod prune;
 mod table;
 mod verify;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
-use clap_complete::Shell;
+use clap::{Parser, Subcommand};
+use lysa_cli_support::{Shell, write_completions};
 use lysa_lazy_packs::JAVASCRIPT_MODULE;
 
 const EXAMPLES: &str = "\
@@ -59,16 +60,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let mut stdout = output::stdout();
-    let outcome = run(Arguments::parse(), &mut stdout);
-    let flushed = stdout.flush();
-    match outcome.and_then(|()| Ok(flushed?)) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            let _ = output::write_lines(&mut io::stderr(), format_args!("error: {error:#}"));
-            ExitCode::FAILURE
-        }
-    }
+    let arguments = lysa_cli_support::parse();
+    lysa_cli_support::run(|stdout| run(arguments, stdout))
 }
 
 fn run(arguments: Arguments, stdout: &mut dyn Write) -> Result<()> {
@@ -84,13 +77,9 @@ fn run(arguments: Arguments, stdout: &mut dyn Write) -> Result<()> {
         Some(Command::Cook(arguments)) => cook::run(&arguments, stdout),
         Some(Command::Prune(arguments)) => prune::run(&arguments, stdout),
         Some(Command::WebModule) => Ok(stdout.write_all(JAVASCRIPT_MODULE.as_bytes())?),
-        None => {
-            // The generator panics when a write fails, so it writes to memory.
-            let mut script = Vec::new();
-            if let Some(shell) = arguments.completions {
-                clap_complete::generate(shell, &mut Arguments::command(), "rpack", &mut script);
-            }
-            Ok(stdout.write_all(&script)?)
-        }
+        None => match arguments.completions {
+            Some(shell) => Ok(write_completions::<Arguments>(stdout, shell)?),
+            None => Ok(()),
+        },
     }
 }

@@ -4,10 +4,11 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use lysa_cli_support::{counted, printable, tell};
 use lysa_pack::Archive;
 use serde::Serialize;
 
-use crate::output::{self, counted};
+use crate::output;
 
 /// Check a pack against its checksums, and name each damaged file
 ///
@@ -33,7 +34,7 @@ struct Outcome {
 }
 
 pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
-    let pack = arguments.pack.display();
+    let pack = printable(&arguments.pack.to_string_lossy());
     let outcome = match verify(arguments) {
         Err(error) if arguments.json => {
             Outcome { faults: vec![error.to_string()], ..Outcome::default() }
@@ -44,7 +45,7 @@ pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
     if arguments.json {
         output::json(stdout, &outcome)?;
     } else if !outcome.ok {
-        output::tell("error", &outcome.faults);
+        tell("error", &outcome.faults);
     } else if outcome.checksums {
         writeln!(stdout, "{pack}: ok, {files}, all checksums match")?;
     } else {

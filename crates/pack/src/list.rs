@@ -109,8 +109,8 @@ pub fn generate(root: impl AsRef<Path>, selection: &Selection) -> Result<Generat
     for file in selected.files {
         if !selection.takes(&file) {
             generated.unselected.push(file);
-        } else if file.as_str().starts_with('#') || file.as_str().contains(['\n', '\r']) {
-            let message = "left out, as a list cannot hold a line break or a leading #";
+        } else if file.as_str().starts_with('#') || file.as_str().contains(char::is_control) {
+            let message = "left out, as a list cannot hold a control character or a leading #";
             generated.warnings.push(Fault::new(file, message));
         } else {
             generated.paths.push(file);

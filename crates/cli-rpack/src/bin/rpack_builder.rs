@@ -1,14 +1,16 @@
 //! `rpack_builder`: stands in for Lysa's own builder, with its flags, messages, exit codes and bytes.
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io;
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, fs};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::{ArgAction, CommandFactory, Parser};
-use lysa_pack::{ByteSize, Format, PackBuilder, Report, list};
+use lysa_cli_support::{ByteSize, printable, tell, write_lines};
+use lysa_pack::{Format, PackBuilder, Report, list};
+use lysa_vfs::AssetPath;
 
 const ABOUT_THE_LIST: &str = "\
 The list has one path a line. Empty lines and lines that start with # are skipped. It may be UTF-8
@@ -35,6 +37,12 @@ struct Arguments {
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     #[arg(hide_default_value = true, hide_possible_values = true)]
     verbose: bool,
+    /// Pack the targets of symbolic links that lead out of the base
+    #[arg(long)]
+    follow_links: bool,
+    /// Replace an existing file even if it is no pack. An input is never replaced
+    #[arg(long)]
+    force: bool,
     /// Lysa's builder ignores these.
     #[arg(hide = true)]
     _stray: Vec<OsString>,
@@ -60,7 +68,7 @@ fn main() -> ExitCode {
             missing.map(|(flag, _)| format!("Error: {flag} is required\n")).collect();
         return fail(&format!("{errors}\n{help}"));
     };
-    match build(output, list, &arguments.base) {
+    match build(output, list, &arguments) {
         Ok(report) if arguments.verbose => {
             succeed(&describe(&report, output, list, &arguments.base))
         }
@@ -69,7 +77,8 @@ fn main() -> ExitCode {
     }
 }
 
-fn build(output: &Path, list: &Path, base: &Path) -> Result<Report> {
+fn build(output: &Path, list: &Path, arguments: &Arguments) -> Result<Report> {
+    let base = &arguments.base;
     let lines = list::read(list)?;
     ensure!(!lines.is_empty(), "{}: the file list is empty", list.display());
     let is_the_list = |output| fs::canonicalize(list).is_ok_and(|list| list == output);
@@ -84,23 +93,46 @@ fn build(output: &Path, list: &Path, base: &Path) -> Result<Report> {
         base.display()
     );
 
+    if !arguments.follow_links {
+        refuse_links_out(base, list, &lines)?;
+    }
+
     let mut builder = PackBuilder::new();
     for line in lines {
         let disk_path = base.join(&line.path);
         builder.add_file(line.path, disk_path);
     }
-    let report = builder.format(Format::ReferenceRpack).write(output)?;
-    for warning in &report.warnings {
-        let _ = writeln!(io::stderr(), "Warning: {warning}");
-    }
+    let report = builder.format(Format::ReferenceRpack).force(arguments.force).write(output)?;
+    tell("Warning", &report.warnings);
     Ok(report)
+}
+
+/// A line such as `../shared/logo.png` says where it leads, and a link does not.
+fn refuse_links_out(base: &Path, list: &Path, lines: &[list::Line]) -> Result<()> {
+    let base = fs::canonicalize(Path::new(".").join(base))?;
+    for line in lines.iter().filter(|line| AssetPath::clean(&line.path).is_ok()) {
+        if let Ok(target) = fs::canonicalize(base.join(&line.path))
+            && !target.starts_with(&base)
+        {
+            let (list, target) = (list.display(), target.display());
+            bail!(
+                "{list}, line {}: a symbolic link takes {} out of the base directory, to {target}; \
+                 --follow-links packs it",
+                line.number,
+                line.path
+            );
+        }
+    }
+    Ok(())
 }
 
 fn describe(report: &Report, output: &Path, list: &Path, base: &Path) -> String {
     let (count, len) = (report.files.len(), report.len);
     let base = path::absolute(base).unwrap_or_else(|_| base.into());
-    let resources =
-        report.files.iter().map(|file| format!("  + {}  ({} bytes)\n", file.path, file.len));
+    let resources = report
+        .files
+        .iter()
+        .map(|file| format!("  + {}  ({} bytes)\n", printable(&file.path), file.len));
     let resources: String = resources.collect();
     format!(
         "Base directory : {base:?}\n\
@@ -119,11 +151,11 @@ fn describe(report: &Report, output: &Path, list: &Path, base: &Path) -> String 
 
 /// A closed stdout is no reason to call a pack that was written a failure.
 fn succeed(message: &str) -> ExitCode {
-    let _ = io::stdout().write_all(message.as_bytes());
+    _ = write_lines(&mut io::stdout(), message);
     ExitCode::SUCCESS
 }
 
 fn fail(message: &str) -> ExitCode {
-    let _ = io::stderr().write_all(message.as_bytes());
+    _ = write_lines(&mut io::stderr(), message);
     ExitCode::FAILURE
 }

@@ -3,12 +3,11 @@
 use std::io::Write;
 
 use anyhow::Result;
+use lysa_cli_support::{ByteSize, counted, write_table};
 use lysa_lazy_packs::{Catalog, PackInfo};
-use lysa_pack::ByteSize;
 use serde_json::{Value, json};
 
-use crate::output::{self, counted};
-use crate::table;
+use crate::output;
 
 pub fn print(catalog: &Catalog, json: bool, stdout: &mut dyn Write) -> Result<()> {
     let packs = catalog.packs();
@@ -22,5 +21,5 @@ pub fn print(catalog: &Catalog, json: bool, stdout: &mut dyn Write) -> Result<()
         let (files, size) = (pack.paths.len().to_string(), ByteSize(pack.size).to_string());
         [pack.name.clone(), files, size, pack.sha256.clone()]
     });
-    Ok(table::print(stdout, ["Pack", ">Files", ">Size", "SHA-256"], rows)?)
+    Ok(write_table(stdout, ["Pack", ">Files", ">Size", "SHA-256"], rows)?)
 }

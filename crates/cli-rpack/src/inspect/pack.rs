@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use anyhow::Result;
-use lysa_pack::{Archive, ArchiveEntry, ArchiveKind, ByteSize};
+use lysa_cli_support::{ByteSize, counted, write_table};
+use lysa_pack::{Archive, ArchiveEntry, ArchiveKind};
 use lysa_vfs::AssetPath;
 use serde::Serialize;
 
 use crate::list::{self, Row};
-use crate::output::{self, counted};
-use crate::table;
+use crate::output;
 
 #[derive(Serialize)]
 struct Description<'a> {
@@ -57,7 +57,7 @@ pub fn print(archive: &Archive, json: bool, stdout: &mut dyn Write) -> Result<()
     let rows = kinds.map(|kind| {
         [kind.extension.clone(), kind.files.to_string(), ByteSize(kind.bytes).to_string()]
     });
-    table::print(stdout, ["Extension", ">Files", ">Size"], rows)?;
+    write_table(stdout, ["Extension", ">Files", ">Size"], rows)?;
     writeln!(stdout)?;
     list::print_table(stdout, &pack.entries)
 }

@@ -97,7 +97,7 @@ fn usage_has_the_references_exit_codes() {
 
 #[test]
 fn bad_input_is_fatal_and_keeps_the_previous_pack() {
-    let project = Project::new(&[("out", "previous"), ("dir/a", "")]);
+    let project = Project::new(&[("out", "LYPACK previous"), ("dir/a", "")]);
     let long = "x".repeat(256);
     for (list, arguments, words) in [
         ("dir/a", "-o out -l absent.txt", ["absent.txt", "cannot read"]),
@@ -114,7 +114,7 @@ fn bad_input_is_fatal_and_keeps_the_previous_pack() {
         let run = project.rpack_builder(arguments);
         run.fails_saying(&words);
         assert!(run.stderr.starts_with("Fatal: "), "{run:?}");
-        assert_eq!(project.read("out"), b"previous");
+        assert_eq!(project.read("out"), b"LYPACK previous");
     }
 }
 
@@ -144,14 +144,52 @@ fn a_generated_list_builds_a_pack() {
 #[test]
 fn a_full_disk_or_a_kill_keeps_the_previous_pack_and_leaves_no_litter() {
     let project =
-        Project::new(&[("out", "previous"), ("list", "big"), ("big", &"x".repeat(1 << 20))]);
+        Project::new(&[("out", "LYPACK previous"), ("list", "big"), ("big", &"x".repeat(1 << 20))]);
     // Passing the limit on a file's size kills the program, or with the signal ignored fails the write.
     for (prelude, code) in [("", None), ("trap '' XFSZ;", Some(1))] {
         let script = format!("{prelude} ulimit -c 0; ulimit -f 100; exec \"$0\" -o out -l list");
         let output =
             project.command("sh", "-c").args([&script, crate::RPACK_BUILDER]).output().unwrap();
         assert_eq!(output.status.code(), code, "{output:?}");
-        assert_eq!(project.read("out"), b"previous");
+        assert_eq!(project.read("out"), b"LYPACK previous");
         assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), 3);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_out_of_the_base_is_packed_only_on_request() {
+    let project = Project::new(&[("game/res/logo.png", "logo"), ("private/notes.txt", "secret")]);
+    for (link, target) in [
+        ("game/res/notes.txt", "../../private/notes.txt"),
+        ("game/more", "../private"),
+        ("game/icon.png", "res/logo.png"),
+    ] {
+        std::os::unix::fs::symlink(target, project.path(link)).unwrap();
+    }
+    for line in ["res/notes.txt", "more/notes.txt"] {
+        project.write("list", format!("icon.png\n{line}"));
+        let run = project.rpack_builder("-o out -l list -b game");
+        run.fails_saying(&["line 2", line, "--follow-links"]);
+        project.rpack_builder("-o out -l list -b game --follow-links").succeeds();
+        assert_eq!(project.rpack(&format!("cat out icon.png {line}")).succeeds(), "logosecret");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn escape_codes_in_names_are_printed_as_text() {
+    let name = "red\x1b[31m";
+    let project = Project::new(&[(&format!("in/{name}"), ""), ("list", &format!("in/{name}"))]);
+    for run in [
+        project.rpack_builder(&format!("-o {name}.rpack -l list -v")),
+        project.rpack_builder(&format!("-o out -l {name}")),
+        project.rpack(&format!("build in -o {name}.rpack")),
+        project.rpack(&format!("verify {name}.rpack")),
+        project.rpack(&format!("extract {name}.rpack -o {name}")),
+        project.rpack("gen-list --folders in --all"),
+    ] {
+        let printed = run.stdout + &run.stderr;
+        assert!(printed.contains("red\\u{1b}[31m") && !printed.contains('\x1b'), "{printed}");
     }
 }

@@ -103,6 +103,38 @@ fn build_explains_a_missing_or_empty_folder() {
 }
 
 #[test]
+fn build_counts_what_it_leaves_out() {
+    let project = project();
+    ["in/.env", "in/.git/config", "in/text/a.txt~"]
+        .iter()
+        .for_each(|name| project.write(name, "x"));
+    let run = project.rpack("build in -o p --exclude art --strict -v");
+    assert!(run.succeeds().starts_with("left out .env: hidden\n"), "{run:?}");
+    assert!(run.stdout.contains("; 3 files and 1 folder left out (excluded: 1,"), "{run:?}");
+    assert_eq!(project.rpack("list p").succeeds(), "b.png\ntext/a.txt\n");
+
+    let built = project.rpack("build in -o p --include .env --exclude **/*.{blend,png} --json");
+    assert_eq!(built.json()["left_out"][0], json!({ "path": ".git", "reason": "version control" }));
+    assert_eq!(project.rpack("list p").succeeds(), ".env\ntext/a.txt\n");
+    project.rpack("build in -o p --exclude ART --strict").fails_saying(&["ART", "matches nothing"]);
+}
+
+#[test]
+fn only_force_replaces_a_file_of_the_users() {
+    let project = project();
+    project.write("notes.txt", "mine");
+    project.rpack("build in -o notes.txt").fails_saying(&["notes.txt", "--force"]);
+    assert_eq!(project.read("notes.txt"), b"mine");
+    project.rpack("build in -o notes.txt --force").succeeds();
+
+    project.write("in/b.png", "edited");
+    project.rpack("extract notes.txt -o in").fails_saying(&["b.png", "--force"]);
+    assert_eq!(project.read("in/b.png"), b"edited");
+    project.rpack("extract notes.txt -o in --force").succeeds();
+    assert_eq!(project.read("in/b.png"), b"picture");
+}
+
+#[test]
 fn wrong_usage_exits_with_2() {
     let project = project();
     for arguments in ["", "bogus", "build in", "cat p", "--completions bogus"] {
