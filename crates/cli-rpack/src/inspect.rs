@@ -7,12 +7,14 @@ mod pack;
 mod skap;
 
 use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use lysa_lazy_packs::Catalog;
 use lysa_pack::Archive;
-use lysa_vfs::{AssetPath, Stream, text};
+use lysa_vfs::text;
+
+use crate::subject::Subject;
 
 /// Describe an .assets, .skap, .rpack, zip or packs.json, told by its content
 ///
@@ -28,20 +30,9 @@ pub struct Arguments {
     json: bool,
 }
 
-/// A file on disk or in a pack.
-struct Subject {
-    /// What messages call it.
-    name: String,
-    /// Its path, if it is a file of its own.
-    on_disk: Option<PathBuf>,
-    stream: Stream,
-}
-
 pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
-    let Subject { name, on_disk, mut stream } = match &arguments.path {
-        Some(path) => Subject::in_pack(&arguments.file, path),
-        None => Subject::on_disk(&arguments.file),
-    }?;
+    let Subject { name, on_disk, mut stream } =
+        Subject::open(&arguments.file, arguments.path.as_deref())?;
     let mut head = Vec::new();
     stream.by_ref().take(64).read_to_end(&mut head).context(name.clone())?;
 
@@ -63,21 +54,6 @@ pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
         catalog::print(&catalog, arguments.json, stdout)
     } else {
         bail!("{name}: {}", explain_unknown(&head))
-    }
-}
-
-impl Subject {
-    fn on_disk(path: &Path) -> Result<Self> {
-        let name = path.display().to_string();
-        let stream = Stream::open(path).context(name.clone())?;
-        Ok(Self { name, on_disk: Some(path.into()), stream })
-    }
-
-    fn in_pack(pack: &Path, path: &str) -> Result<Self> {
-        let archive = Archive::open(pack)?;
-        let stream = archive.vfs().open(AssetPath::clean(path)?);
-        let stream = stream.with_context(|| format!("in {}", pack.display()))?;
-        Ok(Self { name: format!("{path} in {}", pack.display()), on_disk: None, stream })
     }
 }
 

@@ -11,6 +11,7 @@ mod inspect;
 mod list;
 mod output;
 mod prune;
+mod subject;
 mod table;
 mod verify;
 

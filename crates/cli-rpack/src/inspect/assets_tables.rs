@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use lysa_pack::ByteSize;
+use lysa_cli_support::{ByteSize, write_table};
 
 use super::assets::{Clip, Image, Material, Mesh, Scene, Texture};
-use crate::table;
 
 /// Deeper nodes show their depth as a number, so that a long chain cannot fill the screen.
 const MAX_INDENT: usize = 16;
@@ -46,7 +45,7 @@ fn section<const N: usize>(
     rows: Vec<[String; N]>,
 ) -> io::Result<()> {
     writeln!(stdout, "\n{title} ({})", rows.len())?;
-    if rows.is_empty() { Ok(()) } else { table::print(stdout, headings, rows) }
+    if rows.is_empty() { Ok(()) } else { write_table(stdout, headings, rows) }
 }
 
 fn rows<T, R>(items: &[T], row: impl Fn(String, &T) -> R) -> Vec<R> {
