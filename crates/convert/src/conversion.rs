@@ -1,21 +1,17 @@
 //! The stages of a conversion, in order.
 
-use std::collections::HashSet;
-use std::fmt;
 use std::io::{self, Seek, Write};
+use std::{fmt, mem};
 
-use lysa_assets_format::write::{self, Writer};
-use lysa_assets_format::{RowPitch, Texture};
-use lysa_gltf_import::{Blob, import};
+use lysa_assets_format::write::Writer;
+use lysa_gltf_import::{Blob, Scene, import};
 
-use crate::clips::{self, Clip};
-use crate::error::write_failure;
+use crate::error::{Error, write_failure};
 use crate::images::Images;
-use crate::loss::Losses;
-use crate::materials::Materials;
-use crate::meshes::{self, Mesh};
-use crate::tree::{Node, Tree};
-use crate::{Counts, Error, Hooks, Loss, LossKind, Options, Report, Sizes};
+use crate::loss::{Loss, Losses};
+use crate::options::{Hooks, Options};
+use crate::report::{Counts, Report, Sizes};
+use crate::{geometry, lysa};
 
 /// A model that is converted but for its textures, which take most of the time.
 ///
@@ -31,19 +27,10 @@ use crate::{Counts, Error, Hooks, Loss, LossKind, Options, Report, Sizes};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Conversion {
-    contents: Contents,
+    scene: Scene,
+    view: lysa::View,
     images: Images,
     losses: Vec<Loss>,
-}
-
-/// What is written before the images, and can then be freed.
-struct Contents {
-    nodes: Vec<Node>,
-    meshes: Vec<Mesh>,
-    materials: Materials,
-    textures: Vec<Texture>,
-    clips: Vec<Clip>,
-    row_pitch: RowPitch,
 }
 
 impl Conversion {
@@ -69,23 +56,15 @@ impl Conversion {
         Self::from_scene(import(file, side_file, &reading)?, options)
     }
 
-    fn from_scene(mut scene: lysa_gltf_import::Scene, options: &Options) -> Result<Self, Error> {
+    fn from_scene(mut scene: Scene, options: &Options) -> Result<Self, Error> {
         let mut losses = Losses::default();
         scene.omissions.iter().for_each(|omission| losses.add_omission(omission));
-        let mut tree = Tree::new(&scene, &mut losses)?;
-        let meshes = meshes::convert(&mut scene, &mut tree, &mut losses)?;
-        let clips = clips::convert(&scene, &mut losses)?;
-        let surfaces = meshes.iter().flat_map(|mesh| &mesh.surfaces);
-        let wanted = surfaces.map(|surface| surface.material).collect();
-        let mut materials = Materials::new(&scene, &wanted, &mut losses);
-        let images = Images::plan(scene.images, &materials.requests, options, &mut losses)?;
-        let textures = materials.bind(images.image_of_request());
-        note_capacities(wanted.len(), &textures, meshes.len(), &mut losses);
-
-        let row_pitch = options.backend.row_pitch();
-        let contents =
-            Contents { nodes: tree.nodes, meshes, materials, textures, clips, row_pitch };
-        Ok(Self { contents, images, losses: losses.finish() })
+        let mut requests = Vec::new();
+        let mut view = lysa::View::of(&scene, options.backend, &mut requests, &mut losses)?;
+        geometry::complete_all(&mut scene);
+        let images = Images::plan(mem::take(&mut scene.images), requests, options, &mut losses)?;
+        view.bind(&images, &mut losses);
+        Ok(Self { scene, view, images, losses: losses.finish() })
     }
 
     /// Everything that the output will lack.
@@ -103,12 +82,12 @@ impl Conversion {
         mut output: impl Write + Seek + Send,
         hooks: Hooks<'_>,
     ) -> Result<Report, Error> {
-        let Self { contents, images, losses } = self;
+        let Self { scene, view, images, losses } = self;
         let start = output.stream_position().map_err(Error::Write)?;
-        let scene = contents.scene(&images);
-        let (counts, sizes) = (Counts::of(&scene), Sizes::of(&scene));
-        let mut writer = Writer::new(output, &scene).map_err(write_failure)?;
-        drop(contents);
+        let record = view.record(&scene, &images);
+        let (counts, sizes) = (Counts::of(&record), Sizes::of(&record));
+        let mut writer = Writer::new(output, &record).map_err(write_failure)?;
+        drop((scene, view));
 
         let images = images.write(&mut writer, hooks)?;
         let end =
@@ -121,37 +100,5 @@ impl Conversion {
 impl fmt::Debug for Conversion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Conversion").field("losses", &self.losses).finish_non_exhaustive()
-    }
-}
-
-impl Contents {
-    fn scene<'a>(&'a self, images: &'a Images) -> write::Scene<'a> {
-        let meshes = self.meshes.iter().map(|mesh| mesh.record(|key| self.materials.index_of(key)));
-        write::Scene {
-            images: images.records(),
-            textures: self.textures.clone(),
-            materials: self.materials.records(),
-            meshes: meshes.collect(),
-            nodes: self.nodes.iter().map(Node::record).collect(),
-            clips: self.clips.iter().map(Clip::record).collect(),
-            row_pitch: self.row_pitch,
-        }
-    }
-}
-
-fn note_capacities(materials: usize, textures: &[Texture], meshes: usize, losses: &mut Losses) {
-    let samplers: HashSet<_> = textures.iter().map(|&t| Texture { image: None, ..t }).collect();
-    let capacities = [
-        ("materials", materials, 100),
-        // Lysa makes one image on the GPU for each texture.
-        ("images", textures.len(), 500),
-        ("meshes", meshes, 1000),
-        // It has room for 20, and 6 of its own.
-        ("samplers", samplers.len(), 14),
-    ];
-    for (what, count, capacity) in capacities {
-        if count > capacity {
-            losses.add(LossKind::Capacity, format!("{count} {what} (room for {capacity})"));
-        }
     }
 }

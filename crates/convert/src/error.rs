@@ -4,8 +4,7 @@ use std::fmt::{self, Display};
 use std::io;
 
 use lysa_assets_format::write::WriteError;
-
-use crate::ImportError;
+use lysa_gltf_import::Error as ImportError;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 

@@ -4,25 +4,31 @@ use std::borrow::Cow;
 use std::io::{Seek, Write};
 
 use lysa_assets_format::write::{self, Writer};
-use lysa_gltf_import::Image;
+use lysa_gltf_import::{Image, Texture};
 
-use crate::error::{Result, write_failure};
-use crate::loss::{Losses, label};
-use crate::materials::Request;
-use crate::texture::{self, EncodeError, Plan, Settings, SourceFault};
-use crate::{Error, Hooks, ImageFault, ImageReport, LossKind, Options, Role, names};
+use crate::error::{Error, ImageFault, Result, write_failure};
+use crate::loss::{LossKind, Losses, label};
+use crate::options::{Hooks, Options};
+use crate::report::{ImageReport, Role};
+use crate::texture::{self, EncodeError, Plan, Recipe, Settings, SourceFault};
+
+/// An image that a material's slot asks for.
+pub(crate) struct Request {
+    pub role: Role,
+    pub recipe: Recipe,
+    pub texture: Texture,
+}
 
 pub(crate) struct Images {
     sources: Vec<Image>,
+    pub requests: Vec<Request>,
     plan: Plan,
-    names: Vec<String>,
-    roles: Vec<Role>,
 }
 
 impl Images {
     pub fn plan(
         sources: Vec<Image>,
-        requests: &[Request],
+        requests: Vec<Request>,
         &Options { color_format, quality, max_size, .. }: &Options,
         losses: &mut Losses,
     ) -> Result<Self> {
@@ -39,24 +45,24 @@ impl Images {
                 losses.add(LossKind::Resampled, item);
             }
         }
-        let names = plan.images.iter().map(|image| name_of(&sources[image.source]));
-        let names = names::shorten("image", names, losses);
-        let roles = plan.images.iter().map(|image| requests[image.first_recipe].role).collect();
-        Ok(Self { sources, plan, names, roles })
+        Ok(Self { sources, requests, plan })
     }
 
-    pub fn image_of_request(&self) -> &[usize] {
-        &self.plan.image_of_recipe
+    pub fn image_of(&self, request: usize) -> usize {
+        self.plan.image_of_recipe[request]
     }
 
-    pub fn records(&self) -> Vec<write::Image<'_>> {
-        let records = self.plan.images.iter().zip(&self.names).map(|(image, name)| write::Image {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.plan.images.iter().map(|image| name_of(&self.sources[image.source]))
+    }
+
+    pub fn records(&self) -> impl Iterator<Item = write::Image<'_>> {
+        self.plan.images.iter().zip(self.names()).map(|(image, name)| write::Image {
             name,
             width: image.width,
             height: image.height,
             level_count: image.mip_levels,
-        });
-        records.collect()
+        })
     }
 
     pub fn write<W: Write + Seek + Send>(
@@ -77,11 +83,11 @@ impl Images {
             let image = &self.plan.images[index];
             let source = &self.sources[image.source];
             ImageReport {
-                name: self.names[index].clone(),
+                name: name_of(source).to_owned(),
                 source_path: source.path.clone(),
                 source_bytes: source.data.len(),
                 source_size: image.source_size,
-                role: self.roles[index],
+                role: self.requests[image.first_recipe].role,
                 format: image.format,
                 size: (image.width, image.height),
                 mip_levels: image.mip_levels,

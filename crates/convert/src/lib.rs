@@ -20,19 +20,15 @@
 //! # Ok::<(), lysa_convert::Error>(())
 //! ```
 
-mod clips;
 mod conversion;
 mod error;
 mod geometry;
 mod images;
 mod loss;
-mod materials;
-mod meshes;
-mod names;
+mod lysa;
 mod options;
 mod report;
 mod texture;
-mod tree;
 
 use std::io;
 
@@ -43,7 +39,7 @@ pub use lysa_gltf_import::{Blob, DiskFiles, Error as ImportError, MissingFile};
 pub use conversion::Conversion;
 pub use error::{Error, ImageFault};
 pub use loss::{Loss, LossKind};
-pub use options::{Backend, Hooks, Options};
+pub use options::{Backend, Hooks, Options, Target};
 pub use report::{Counts, ImageReport, Report, Role, Sizes};
 pub use texture::{CacheKey, Comparison, Preview, TextureCache};
 

@@ -15,6 +15,13 @@ pub struct Loss {
     pub items: Vec<String>,
 }
 
+impl Loss {
+    /// What happened to its items, as a phrase.
+    pub fn meaning(&self) -> &'static str {
+        self.kind.meaning()
+    }
+}
+
 macro_rules! loss_kinds {
     ($($kind:ident, $name:literal, $meaning:literal;)*) => {
         /// The sorts of thing that a conversion can lose. It displays as its [name](Self::name).

@@ -1,16 +1,21 @@
 //! What a caller can choose.
 
 use std::fmt;
+use std::str::FromStr;
 
 use bcn_encode::{Format, Quality};
-use lysa_assets_format::RowPitch;
 
-use crate::{Error, TextureCache};
+use crate::error::Error;
+use crate::texture::TextureCache;
 
 /// Everything but the input that decides the output's bytes.
+///
+/// Its `Debug` text and its `Hash` are derived, so a cache key made of either covers every option.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Options {
+    /// Who will load the file.
+    pub target: Target,
     /// For albedo and emissive images: BC1, BC2, BC3 or, by default, BC7. Other maps are always BC7.
     pub color_format: Format,
     /// How hard the encoder tries.
@@ -26,6 +31,7 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
+            target: Target::default(),
             color_format: Format::Bc7,
             quality: Quality::default(),
             max_size: None,
@@ -51,6 +57,48 @@ impl Options {
     }
 }
 
+/// Who will load a file. It displays as its [name](Self::name).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Target {
+    /// Version 1: what Lysa can show and, where that is not all, the whole model behind it.
+    #[default]
+    Lysa,
+    /// Version 2: the whole model alone, for other engines. Lysa refuses it.
+    Desktop,
+}
+
+impl Target {
+    /// Every target.
+    pub const ALL: &[Self] = &[Self::Lysa, Self::Desktop];
+
+    /// Its name on command lines and in JSON.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Lysa => "lysa",
+            Self::Desktop => "desktop",
+        }
+    }
+}
+
+impl FromStr for Target {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let found = Self::ALL.iter().find(|target| target.name().eq_ignore_ascii_case(name));
+        found.copied().ok_or_else(|| {
+            let names: Vec<_> = Self::ALL.iter().map(|target| target.name()).collect();
+            Error::Options(format!("the target must be {}, not {name:?}", names.join(" or ")))
+        })
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
 /// Lysa's graphics back ends, which want BC1 rows padded differently.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -60,15 +108,6 @@ pub enum Backend {
     Vulkan,
     /// Direct3D 12.
     D3d12,
-}
-
-impl Backend {
-    pub(crate) fn row_pitch(self) -> RowPitch {
-        match self {
-            Self::Vulkan => RowPitch::Vulkan,
-            Self::D3d12 => RowPitch::D3d12,
-        }
-    }
 }
 
 /// Ways to watch and shorten the encoding of textures. None changes the output.

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use lysa_assets_format::{ImageFormat, write};
 
-use crate::{Comparison, Loss};
+use crate::loss::Loss;
+use crate::texture::Comparison;
 
 /// What a conversion made, and what it could not keep.
 #[derive(Clone, Debug)]

@@ -3,17 +3,18 @@
 //! meshoptimizer's MikkTSpace-compatible generator is used, as ports of the original need hundreds
 //! of bytes for each triangle. The tests compare it with such a port.
 
+use lysa_gltf_import::Primitive;
 use meshoptimizer_rs::{
     Limits, Positions, TANGENT_COMPATIBLE, TANGENT_ZERO_FALLBACK, Workspace, generate_tangents,
 };
 
-use super::{Geometry, precise, unit};
+use super::vertices::{precise, split_by, unit};
 
 type Tangent = [f32; 4];
 
-pub(super) fn complete(geometry: &mut Geometry) {
-    let mut is_complete = !geometry.tangents.is_empty();
-    for tangent in &mut geometry.tangents {
+pub(super) fn complete(primitive: &mut Primitive, uv_set: Option<usize>) {
+    let mut is_complete = !primitive.tangents.is_empty();
+    for tangent in &mut primitive.tangents {
         match valid(*tangent) {
             Some(valid) => *tangent = valid,
             None => is_complete = false,
@@ -22,16 +23,16 @@ pub(super) fn complete(geometry: &mut Geometry) {
     if is_complete {
         return;
     }
-    if geometry.uvs.is_empty() {
-        geometry.tangents = geometry.normals.iter().copied().map(perpendicular).collect();
+    let Some(uv_set) = uv_set else {
+        primitive.tangents = primitive.normals.iter().copied().map(perpendicular).collect();
         return;
-    }
-    let generated = mikktspace(geometry);
-    geometry.tangents = geometry.split_by(|geometry, corner, vertex| {
-        let stored = geometry.tangents.get(vertex).copied().and_then(valid);
+    };
+    let generated = mikktspace(primitive, &primitive.uv_sets[uv_set]);
+    primitive.tangents = split_by(primitive, |primitive, corner, vertex| {
+        let stored = primitive.tangents.get(vertex).copied().and_then(valid);
         // MikkTSpace takes V to run upward, and glTF's runs down.
         let generated = || generated.get(corner).and_then(|&[x, y, z, w]| valid([x, y, z, -w]));
-        stored.or_else(generated).unwrap_or_else(|| perpendicular(geometry.normals[vertex]))
+        stored.or_else(generated).unwrap_or_else(|| perpendicular(primitive.normals[vertex]))
     });
 }
 
@@ -46,7 +47,10 @@ fn perpendicular(normal: [f32; 3]) -> Tangent {
 }
 
 /// A tangent for each corner, which is zero where there is none to be had.
-fn mikktspace(Geometry { indices, positions, normals, uvs, .. }: &Geometry) -> Vec<Tangent> {
+fn mikktspace(
+    Primitive { indices, positions, normals, .. }: &Primitive,
+    uvs: &[[f32; 2]],
+) -> Vec<Tangent> {
     const BATCH_CORNERS: usize = 3 * 256;
 
     fn gather<T: Copy>(attribute: &[T], corners: &[u32]) -> Vec<T> {

@@ -8,24 +8,29 @@ use lysa_assets_format::write;
 use lysa_gltf_import::{AlphaMode, Primitive, Scene};
 use rayon::prelude::*;
 
+use super::materials::{MaterialKey, Materials, uv_sets_by_priority};
+use super::names;
+use super::pose::Pose;
+use super::tree::{Placement, Tree};
 use crate::error::{Result, unconvertible};
-use crate::geometry::{Geometry, Pose};
-use crate::loss::{Losses, label};
-use crate::materials::{MaterialKey, uv_sets_by_priority};
-use crate::tree::{Placement, Tree};
-use crate::{LossKind, names};
+use crate::geometry;
+use crate::loss::{LossKind, Losses, label};
 
 /// The most vertices and triangles that the second and later poses of meshes may add up to.
 const MAX_COPIED: usize = 1 << 23;
 
-pub(crate) struct Mesh {
+pub(super) struct Mesh {
     name: String,
+    source: usize,
     pub surfaces: Vec<Surface>,
 }
 
-pub(crate) struct Surface {
+pub(super) struct Surface {
     pub material: MaterialKey,
-    geometry: Geometry,
+    primitive: usize,
+    uv_set: Option<usize>,
+    /// Its indices, positions, normals and tangents, unless they are those of the primitive.
+    own: Option<Primitive>,
 }
 
 /// All that makes one use of a mesh differ from another. Floats are kept as bits, to be ordered.
@@ -38,29 +43,20 @@ struct Variant {
     skin: Option<(usize, [u64; 16])>,
 }
 
-/// Takes the geometry out of `scene`, and gives the nodes of `tree` their meshes.
-pub(crate) fn convert(
-    scene: &mut Scene,
-    tree: &mut Tree,
-    losses: &mut Losses,
-) -> Result<Vec<Mesh>> {
+/// Gives the nodes of `tree` their meshes.
+pub(super) fn convert(scene: &Scene, tree: &mut Tree, losses: &mut Losses) -> Result<Vec<Mesh>> {
     note_losses(scene, losses);
     let variants = assign_variants(scene, tree)?;
     let names = names::shorten("mesh", scene.meshes.iter().map(|mesh| mesh.name.as_str()), losses);
 
-    let mut jobs = Vec::new();
-    for copies in variants.chunk_by(|a, b| a.mesh == b.mesh) {
-        let primitives = mem::take(&mut scene.meshes[copies[0].mesh].primitives);
-        let sources = std::iter::repeat_n(primitives, copies.len());
-        jobs.extend(copies.iter().zip(sources).enumerate());
-    }
-    let scene = &*scene;
-    let meshes = jobs.into_par_iter().map(|(number, (variant, primitives))| {
+    let copies = variants.chunk_by(|a, b| a.mesh == b.mesh);
+    let jobs: Vec<_> = copies.flat_map(|copies| copies.iter().enumerate()).collect();
+    let meshes = jobs.into_par_iter().map(|(number, variant)| {
         let name = match (number, &names[variant.mesh]) {
             (0, name) => name.clone(),
             (_, name) => names::suffixed(name, &format!("~{}", number + 1)),
         };
-        Ok(Mesh { name, surfaces: variant.surfaces(scene, primitives)? })
+        Ok(Mesh { name, source: variant.mesh, surfaces: variant.surfaces(scene)? })
     });
     // Collected in two steps, so that the same fault is reported whatever the threads do.
     meshes.collect::<Vec<_>>().into_iter().collect()
@@ -155,19 +151,32 @@ impl Variant {
         })
     }
 
-    fn surfaces(&self, scene: &Scene, primitives: Vec<Primitive>) -> Result<Vec<Surface>> {
+    fn surfaces(&self, scene: &Scene) -> Result<Vec<Surface>> {
         let pose = Pose {
             weights: self.weights.iter().map(|&(i, bits)| (i, f32::from_bits(bits))).collect(),
             skin: self.skin.map(|(skin, space)| {
                 (&scene.skins[skin], DMat4::from_cols_array(&space.map(f64::from_bits)))
             }),
         };
-        let surfaces = primitives.into_par_iter().map(|mut primitive| {
-            pose.apply(&mut primitive);
-            let mirrored = self.mirrored && is_culled(scene, &primitive);
-            let material = MaterialKey { mirrored, source: primitive.material };
-            let uv_set = choose_uv_set(scene, &primitive);
-            Some(Surface { material, geometry: Geometry::new(primitive, uv_set)? })
+        let primitives = scene.meshes[self.mesh].primitives.par_iter().enumerate();
+        let surfaces = primitives.map(|(primitive, source)| {
+            let mirrored = self.mirrored && is_culled(scene, source);
+            let material = MaterialKey { mirrored, source: source.material };
+            let uv_set = choose_uv_set(scene, source);
+            let is_shared = pose.is_idle(source)
+                && (source.targets.is_empty() || !source.normals.is_empty())
+                && uv_set == geometry::tangent_uv_set(source, &scene.materials);
+            if is_shared {
+                return Some(Surface { material, primitive, uv_set, own: None });
+            }
+            let mut own = pose.of(source);
+            if !own.positions.as_flattened().iter().all(|number| number.is_finite()) {
+                return None;
+            }
+            own.uv_sets.extend(uv_set.map(|set| source.uv_sets[set].clone()));
+            let uv_set = uv_set.map(|_| 0);
+            geometry::complete(&mut own, uv_set);
+            Some(Surface { material, primitive, uv_set, own: Some(own) })
         });
         let mut surfaces: Vec<Surface> = surfaces.collect::<Option<_>>().ok_or_else(|| {
             let json_path = format!("meshes[{}]", scene.meshes[self.mesh].source_index);
@@ -192,9 +201,7 @@ fn wanted_uv_sets(scene: &Scene, primitive: &Primitive) -> Vec<usize> {
 
 /// Lysa loads one UV set: the most important one that the primitive has.
 fn choose_uv_set(scene: &Scene, primitive: &Primitive) -> Option<usize> {
-    let sets = &primitive.uv_sets;
-    let mut candidates = wanted_uv_sets(scene, primitive).into_iter().chain(0..sets.len());
-    candidates.find(|&set| sets.get(set).is_some_and(|uvs| !uvs.is_empty()))
+    geometry::first_uv_set(primitive, wanted_uv_sets(scene, primitive))
 }
 
 fn note_losses(scene: &Scene, losses: &mut Losses) {
@@ -223,17 +230,18 @@ fn note_losses(scene: &Scene, losses: &mut Losses) {
 }
 
 impl Mesh {
-    pub fn record(&self, material_index: impl Fn(MaterialKey) -> usize) -> write::Mesh<'_> {
-        let surfaces = self.surfaces.iter().map(|Surface { material, geometry }| write::Surface {
-            material: Some(material_index(*material)),
-            indices: &geometry.indices,
-            positions: &geometry.positions,
-            normals: &geometry.normals,
-            tangents: &geometry.tangents,
-            uv_sets: Some(geometry.uvs.as_slice())
-                .into_iter()
-                .filter(|uvs| !uvs.is_empty())
-                .collect(),
+    pub fn record<'a>(&'a self, scene: &'a Scene, materials: &Materials) -> write::Mesh<'a> {
+        let surfaces = self.surfaces.iter().map(|surface| {
+            let shared = &scene.meshes[self.source].primitives[surface.primitive];
+            let vertices = surface.own.as_ref().unwrap_or(shared);
+            write::Surface {
+                material: Some(materials.index_of(surface.material)),
+                indices: &vertices.indices,
+                positions: &vertices.positions,
+                normals: &vertices.normals,
+                tangents: &vertices.tangents,
+                uv_sets: surface.uv_set.iter().map(|&set| &vertices.uv_sets[set][..]).collect(),
+            }
         });
         write::Mesh { name: &self.name, surfaces: surfaces.collect() }
     }

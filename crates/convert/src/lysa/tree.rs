@@ -1,15 +1,16 @@
 //! The output's nodes: the scene's own, at the same indices, then those that conversion adds.
 
-use glam::{DMat4, Mat4};
+use glam::DMat4;
 use lysa_assets_format::{IDENTITY, Matrix, write};
 use lysa_gltf_import::{Property, Scene};
 
-use crate::clips::Curve;
+use super::curve::Curve;
+use super::names::{self, Request, Rule};
 use crate::error::{Result, unconvertible};
+use crate::geometry::precise_matrix;
 use crate::loss::Losses;
-use crate::names::{self, Request, Rule};
 
-pub(crate) struct Node {
+pub(super) struct Node {
     name: String,
     transform: Matrix,
     parent: Option<usize>,
@@ -18,7 +19,7 @@ pub(crate) struct Node {
 }
 
 /// One place where a mesh is drawn.
-pub(crate) struct Placement {
+pub(super) struct Placement {
     /// The output node that draws it.
     pub node: usize,
     /// The scene's node, which says what is drawn.
@@ -29,7 +30,7 @@ pub(crate) struct Placement {
     pub skin_space: Option<DMat4>,
 }
 
-pub(crate) struct Tree {
+pub(super) struct Tree {
     pub nodes: Vec<Node>,
     pub placements: Vec<Placement>,
 }
@@ -56,7 +57,7 @@ impl Tree {
 
     fn place(&mut self, scene: &Scene, owner: usize, flips: bool) -> Result<()> {
         let source = &scene.nodes[owner];
-        let mut world = precise(&source.world);
+        let mut world = precise_matrix(&source.world);
         let mut node = owner;
         let is_skinned = source.skin.is_some()
             && (source.mesh.iter().flat_map(|&mesh| &scene.meshes[mesh].primitives))
@@ -67,7 +68,8 @@ impl Tree {
             world = DMat4::IDENTITY;
         }
         let skin_space = is_skinned.then(|| world.inverse());
-        let is_mirrored = |local: &Matrix| flips || (world * precise(local)).determinant() < 0.0;
+        let is_mirrored =
+            |local: &Matrix| flips || (world * precise_matrix(local)).determinant() < 0.0;
 
         if source.instances.is_empty() {
             self.placements.push(Placement {
@@ -79,7 +81,7 @@ impl Tree {
         }
         for (number, instance) in source.instances.iter().enumerate() {
             let local = instance.matrix();
-            if !(world * precise(&local)).as_mat4().is_finite() {
+            if !(world * precise_matrix(&local)).as_mat4().is_finite() {
                 let cause = format!("the transform of instance {number} is too large to be finite");
                 return Err(unconvertible(format!("nodes[{}]", source.source_index), cause));
             }
@@ -146,7 +148,7 @@ fn flipped_by_clips(scene: &Scene) -> Vec<bool> {
         channels.filter(|channel| channel.property == Property::Scale).filter_map(Curve::new)
     {
         let is_mirrored =
-            precise(&scene.nodes[curve.node()].transform.matrix()).determinant() < 0.0;
+            precise_matrix(&scene.nodes[curve.node()].transform.matrix()).determinant() < 0.0;
         let mut volumes = curve.values().map(|scale| scale.truncate().element_product());
         flips[curve.node()] |= volumes.any(|volume| volume != 0.0 && (volume < 0.0) != is_mirrored);
     }
@@ -156,8 +158,4 @@ fn flipped_by_clips(scene: &Scene) -> Vec<bool> {
         pending.extend(&scene.nodes[node].children);
     }
     flips
-}
-
-pub(crate) fn precise(matrix: &Matrix) -> DMat4 {
-    Mat4::from_cols_array_2d(matrix).as_dmat4()
 }

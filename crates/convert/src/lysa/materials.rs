@@ -5,42 +5,41 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use lysa_assets_format::{self as assets, AddressMode, CullMode, Slot, Transparency};
 use lysa_gltf_import::{AlphaMode, Filter, Material, Scene, SpecularGlossiness, Texture, Wrap};
 
-use crate::loss::{Losses, label};
+use super::names;
+use crate::images::{Images, Request};
+use crate::loss::{LossKind, Losses, label};
+use crate::report::Role;
 use crate::texture::{Alpha, Recipe, Specular};
-use crate::{LossKind, Role, names};
 
 const WHITE: [f32; 4] = [1.0; 4];
 
 /// Which material a surface needs. The order is that of the output.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct MaterialKey {
+pub(super) struct MaterialKey {
     /// It is a copy that culls nothing, as nothing shows that Lysa flips a mirrored node's winding.
     pub mirrored: bool,
     /// `None` for glTF's default material, without which Lysa would draw the surface pink.
     pub source: Option<usize>,
 }
 
-/// An image that a material's slot asks for.
-pub(crate) struct Request {
-    pub role: Role,
-    pub recipe: Recipe,
-    texture: Texture,
-}
-
 /// The output's materials. A slot's texture is an index into `requests` until [`Self::bind`].
-pub(crate) struct Materials {
+pub(super) struct Materials {
     keys: Vec<MaterialKey>,
     names: Vec<String>,
     values: Vec<assets::Material<'static>>,
-    pub requests: Vec<Request>,
 }
 
 impl Materials {
-    pub fn new(scene: &Scene, keys: &BTreeSet<MaterialKey>, losses: &mut Losses) -> Self {
+    pub fn new(
+        scene: &Scene,
+        keys: &BTreeSet<MaterialKey>,
+        requests: &mut Vec<Request>,
+        losses: &mut Losses,
+    ) -> Self {
         let source_names = scene.materials.iter().map(|material| material.name.as_str());
         let source_names = names::shorten("material", source_names, losses);
         let default = Material::default();
-        let (mut names, mut values, mut requests) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut names, mut values) = (Vec::new(), Vec::new());
         let mut converted = BTreeMap::new();
         for &MaterialKey { mirrored, source } in keys {
             let name = source.map_or("default", |source| &source_names[source]);
@@ -49,22 +48,22 @@ impl Materials {
             let value = *converted.entry(source).or_insert_with(|| {
                 let source = source.map_or(&default, |source| &scene.materials[source]);
                 note_losses(source, losses);
-                Builder { source, requests: &mut requests }.material()
+                Builder { source, requests }.material()
             });
             let cull_mode = if mirrored { CullMode::None } else { value.cull_mode };
             values.push(assets::Material { cull_mode, ..value });
         }
-        Self { keys: keys.iter().copied().collect(), names, values, requests }
+        Self { keys: keys.iter().copied().collect(), names, values }
     }
 
     /// Makes the textures, now that each request's image is known. Lysa uploads an image once for
     /// each texture, so equal ones are shared.
-    pub fn bind(&mut self, image_of_request: &[usize]) -> Vec<assets::Texture> {
+    pub fn bind(&mut self, images: &Images) -> Vec<assets::Texture> {
         let mut textures = Vec::new();
         let mut indices = HashMap::new();
         for slot in self.values.iter_mut().flat_map(slots_mut) {
             slot.texture = slot.texture.map(|request| {
-                let texture = sampled(image_of_request[request], &self.requests[request].texture);
+                let texture = sampled(images.image_of(request), &images.requests[request].texture);
                 *indices.entry(texture).or_insert_with(|| {
                     textures.push(texture);
                     textures.len() - 1
@@ -72,6 +71,10 @@ impl Materials {
             });
         }
         textures
+    }
+
+    pub fn len(&self) -> usize {
+        self.keys.len()
     }
 
     pub fn index_of(&self, key: MaterialKey) -> usize {
@@ -85,7 +88,7 @@ impl Materials {
 }
 
 /// The UV sets of the textures that are kept, starting with the one whose loss would show most.
-pub(crate) fn uv_sets_by_priority(source: &Material) -> Vec<usize> {
+pub(super) fn uv_sets_by_priority(source: &Material) -> Vec<usize> {
     let mut requests = Vec::new();
     Builder { source, requests: &mut requests }.material();
     requests.iter().map(|request| request.texture.uv_set).collect()

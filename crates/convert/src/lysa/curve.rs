@@ -6,7 +6,7 @@ use lysa_assets_format::TrackKind;
 use lysa_gltf_import::{Channel, Interpolation, Property};
 
 /// A channel that moves a node. Gap `n` is the time from key `n` to the next.
-pub(crate) struct Curve<'a> {
+pub(super) struct Curve<'a> {
     channel: &'a Channel,
     pub kind: TrackKind,
 }

@@ -4,17 +4,16 @@ use std::collections::{HashMap, HashSet};
 
 use lysa_assets_format::MAX_NAME_LEN;
 
-use crate::LossKind;
-use crate::loss::Losses;
+use crate::loss::{LossKind, Losses};
 
 /// A name to be fitted, and what Lysa needs of it.
-pub(crate) struct Request<'a> {
+pub(super) struct Request<'a> {
     pub name: &'a str,
     pub rule: Rule,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Rule {
+pub(super) enum Rule {
     /// It need only fit.
     Any,
     /// It must also be unique in its group. If it is empty, it becomes this number.
@@ -25,7 +24,7 @@ pub(crate) enum Rule {
 
 /// Fits a group of names. Those that the source tells apart stay apart, and a name that needs no
 /// change has first claim.
-pub(crate) fn fit(what: &str, requests: &[Request<'_>], losses: &mut Losses) -> Vec<String> {
+pub(super) fn fit(what: &str, requests: &[Request<'_>], losses: &mut Losses) -> Vec<String> {
     let mut names: Vec<String> = requests.iter().map(Request::legal).collect();
     if requests.iter().zip(&names).all(|(r, name)| r.rule == Rule::Any && r.name == name) {
         return names;
@@ -54,7 +53,7 @@ pub(crate) fn fit(what: &str, requests: &[Request<'_>], losses: &mut Losses) -> 
 }
 
 /// [`fit`] for names that need only fit.
-pub(crate) fn shorten<'a>(
+pub(super) fn shorten<'a>(
     what: &str,
     names: impl IntoIterator<Item = &'a str>,
     losses: &mut Losses,
@@ -65,7 +64,7 @@ pub(crate) fn shorten<'a>(
 }
 
 /// As much of `name` as leaves room for `suffix`, then `suffix`.
-pub(crate) fn suffixed(name: &str, suffix: &str) -> String {
+pub(super) fn suffixed(name: &str, suffix: &str) -> String {
     name[..name.floor_char_boundary(MAX_NAME_LEN - suffix.len())].replace('\0', "_") + suffix
 }
 

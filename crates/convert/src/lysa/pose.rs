@@ -1,12 +1,11 @@
 //! Bakes morph weights and a skin into vertices, giving what a viewer shows before any clip plays.
 
 use glam::{DMat3, DMat4};
-use lysa_gltf_import::{Primitive, Skin};
+use lysa_gltf_import::{Influences, Primitive, Skin};
 
-use super::precise;
-use crate::tree;
+use crate::geometry::{precise, precise_matrix};
 
-pub(crate) struct Pose<'a> {
+pub(super) struct Pose<'a> {
     /// The morph targets that have a weight.
     pub weights: Vec<(usize, f32)>,
     /// The skin, and the transform from the scene's space to that of the mesh's node.
@@ -14,17 +13,29 @@ pub(crate) struct Pose<'a> {
 }
 
 impl Pose<'_> {
-    pub fn apply(&self, primitive: &mut Primitive) {
+    /// Whether it leaves `primitive` as it is.
+    pub fn is_idle(&self, primitive: &Primitive) -> bool {
+        self.weights.is_empty() && (self.skin.is_none() || primitive.influences.is_empty())
+    }
+
+    /// The triangles, positions, normals and tangents of `source`, posed.
+    pub fn of(&self, source: &Primitive) -> Primitive {
+        let mut posed = Primitive::default();
+        posed.indices.clone_from(&source.indices);
+        posed.positions.clone_from(&source.positions);
+        posed.normals.clone_from(&source.normals);
+        posed.tangents.clone_from(&source.tangents);
         for &(target, weight) in &self.weights {
-            if let Some(target) = primitive.targets.get(target) {
-                add(&mut primitive.positions, &target.positions, weight);
-                add(&mut primitive.normals, &target.normals, weight);
-                add(&mut primitive.tangents, &target.tangents, weight);
+            if let Some(target) = source.targets.get(target) {
+                add(&mut posed.positions, &target.positions, weight);
+                add(&mut posed.normals, &target.normals, weight);
+                add(&mut posed.tangents, &target.tangents, weight);
             }
         }
         if let Some((skin, to_node)) = self.skin {
-            bend(primitive, skin, to_node);
+            bend(&mut posed, &source.influences, skin, to_node);
         }
+        posed
     }
 }
 
@@ -34,15 +45,15 @@ fn add<const N: usize>(values: &mut [[f32; N]], deltas: &[[f32; 3]], weight: f32
     }
 }
 
-fn bend(primitive: &mut Primitive, skin: &Skin, to_node: DMat4) {
-    let used = primitive.influences.iter().flat_map(|set| set.joints.as_flattened());
+fn bend(primitive: &mut Primitive, sets: &[Influences], skin: &Skin, to_node: DMat4) {
+    let used = sets.iter().flat_map(|set| set.joints.as_flattened());
     let joints = skin.joints.iter().take(used.max().map_or(0, |&last| usize::from(last) + 1));
     let joints: Vec<DMat4> = joints
-        .map(|joint| tree::precise(&joint.world) * tree::precise(&joint.inverse_bind))
+        .map(|joint| precise_matrix(&joint.world) * precise_matrix(&joint.inverse_bind))
         .collect();
 
     for vertex in 0..primitive.positions.len() {
-        let influences = (primitive.influences.iter())
+        let influences = (sets.iter())
             .flat_map(|set| set.joints[vertex].into_iter().zip(set.weights[vertex]))
             .filter(|&(_, weight)| weight != 0.0);
         let weighted =

@@ -1,9 +1,6 @@
 //! Clips, as Lysa's player needs them: every track starts at 0, has two keys or more, and ends with
 //! the others.
 
-mod curve;
-mod keys;
-
 use std::collections::BTreeSet;
 
 use glam::{DVec4, Vec4};
@@ -11,18 +8,16 @@ use lysa_assets_format::keys::{KeyRule, Rest};
 use lysa_assets_format::{Interpolation, TrackKind, write};
 use lysa_gltf_import::{self as gltf, Scene, Transform};
 
-pub(crate) use curve::Curve;
-use keys::Keys;
-
-use crate::LossKind;
+use super::curve::Curve;
+use super::keys::{self, Keys};
+use super::names::{self, Request, Rule};
 use crate::error::{Result, unconvertible};
-use crate::loss::{Losses, label};
-use crate::names::{self, Request, Rule};
+use crate::loss::{LossKind, Losses, label};
 
 /// The most keys that subdividing may add to a file.
 const MAX_ADDED_KEYS: u64 = 1 << 23;
 
-pub(crate) struct Clip {
+pub(super) struct Clip {
     name: String,
     tracks: Vec<Track>,
 }
@@ -34,7 +29,7 @@ struct Track {
     keys: Keys,
 }
 
-pub(crate) fn convert(scene: &Scene, losses: &mut Losses) -> Result<Vec<Clip>> {
+pub(super) fn convert(scene: &Scene, losses: &mut Losses) -> Result<Vec<Clip>> {
     scene.clips.iter().for_each(|clip| note_losses(clip, losses));
     let moving: Vec<_> = scene.clips.iter().filter(|clip| curves(clip).next().is_some()).collect();
     refuse_too_many_keys(&moving)?;

@@ -4,7 +4,7 @@
 use glam::{DVec4, Vec4};
 use lysa_assets_format::TrackKind;
 
-use super::Curve;
+use super::curve::Curve;
 
 /// In seconds.
 pub(super) const LONGEST_GAP: f64 = 1.0 / 20.0;

@@ -1,0 +1,89 @@
+//! The scene that Lysa loads.
+
+use std::collections::HashSet;
+
+use lysa_assets_format::{RowPitch, Texture, write};
+use lysa_gltf_import::Scene;
+
+use super::clips::{self, Clip};
+use super::materials::Materials;
+use super::meshes::{self, Mesh};
+use super::names;
+use super::tree::{Node, Tree};
+use crate::error::Result;
+use crate::images::{Images, Request};
+use crate::loss::{LossKind, Losses};
+use crate::options::Backend;
+
+pub(crate) struct View {
+    nodes: Vec<Node>,
+    meshes: Vec<Mesh>,
+    materials: Materials,
+    clips: Vec<Clip>,
+    textures: Vec<Texture>,
+    image_names: Vec<String>,
+    backend: Backend,
+}
+
+impl View {
+    /// Adds the images that it needs to `requests`. The vertices of `scene` must be as imported:
+    /// normals are made after a pose is baked.
+    pub fn of(
+        scene: &Scene,
+        backend: Backend,
+        requests: &mut Vec<Request>,
+        losses: &mut Losses,
+    ) -> Result<Self> {
+        let mut tree = Tree::new(scene, losses)?;
+        let meshes = meshes::convert(scene, &mut tree, losses)?;
+        let clips = clips::convert(scene, losses)?;
+        let surfaces = meshes.iter().flat_map(|mesh| &mesh.surfaces);
+        let wanted = surfaces.map(|surface| surface.material).collect();
+        let materials = Materials::new(scene, &wanted, requests, losses);
+        let (textures, image_names) = (Vec::new(), Vec::new());
+        Ok(Self { nodes: tree.nodes, meshes, materials, clips, textures, image_names, backend })
+    }
+
+    /// Makes the textures, once it is known which requests share an image.
+    pub fn bind(&mut self, images: &Images, losses: &mut Losses) {
+        self.textures = self.materials.bind(images);
+        self.image_names = names::shorten("image", images.names(), losses);
+        self.note_capacities(losses);
+    }
+
+    /// By now the vertices of `scene` must be complete.
+    pub fn record<'a>(&'a self, scene: &'a Scene, images: &'a Images) -> write::Scene<'a> {
+        let named = images.records().zip(&self.image_names);
+        let meshes = self.meshes.iter().map(|mesh| mesh.record(scene, &self.materials));
+        write::Scene {
+            images: named.map(|(image, name)| write::Image { name, ..image }).collect(),
+            textures: self.textures.clone(),
+            materials: self.materials.records(),
+            meshes: meshes.collect(),
+            nodes: self.nodes.iter().map(Node::record).collect(),
+            clips: self.clips.iter().map(Clip::record).collect(),
+            row_pitch: match self.backend {
+                Backend::Vulkan => RowPitch::Vulkan,
+                Backend::D3d12 => RowPitch::D3d12,
+            },
+        }
+    }
+
+    fn note_capacities(&self, losses: &mut Losses) {
+        let samplers: HashSet<_> =
+            self.textures.iter().map(|&texture| Texture { image: None, ..texture }).collect();
+        let capacities = [
+            ("materials", self.materials.len(), 100),
+            // Lysa makes one image on the GPU for each texture.
+            ("images", self.textures.len(), 500),
+            ("meshes", self.meshes.len(), 1000),
+            // It has room for 20, and 6 of its own.
+            ("samplers", samplers.len(), 14),
+        ];
+        for (what, count, capacity) in capacities {
+            if count > capacity {
+                losses.add(LossKind::Capacity, format!("{count} {what} (room for {capacity})"));
+            }
+        }
+    }
+}
