@@ -11,7 +11,7 @@ use crate::images::Images;
 use crate::loss::{Loss, Losses};
 use crate::options::{Hooks, Options};
 use crate::report::{Counts, Report, Sizes};
-use crate::{geometry, lysa};
+use crate::{geometry, instances, lysa, shading};
 
 /// A model that is converted but for its textures, which take most of the time.
 ///
@@ -51,16 +51,18 @@ impl Conversion {
         options.check()?;
         let mut reading = lysa_gltf_import::Options::default();
         reading.scene.clone_from(&options.scene);
-        reading.skip_idle_morph_targets = true;
         reading.prefer_extension_images = true;
         Self::from_scene(import(file, side_file, &reading)?, options)
     }
 
     fn from_scene(mut scene: Scene, options: &Options) -> Result<Self, Error> {
         let mut losses = Losses::default();
-        scene.omissions.iter().for_each(|omission| losses.add_omission(omission));
+        scene.omissions.iter().for_each(|omission| losses.omitted(omission));
+        shading::note_losses(&scene.materials, &mut losses);
+        instances::expand(&mut scene, &mut losses);
+        geometry::drop_white_colors(&mut scene);
         let mut requests = Vec::new();
-        let mut view = lysa::View::of(&scene, options.backend, &mut requests, &mut losses)?;
+        let mut view = lysa::View::of(&scene, options.backend, &mut requests, &mut losses);
         geometry::complete_all(&mut scene);
         let images = Images::plan(mem::take(&mut scene.images), requests, options, &mut losses)?;
         view.bind(&images, &mut losses);
@@ -89,11 +91,12 @@ impl Conversion {
         let mut writer = Writer::new(output, &record).map_err(write_failure)?;
         drop((scene, view));
 
-        let images = images.write(&mut writer, hooks)?;
+        let reports = images.write(&mut writer, hooks)?;
+        let (notes, images) = (images.notes(&reports), reports);
         let end =
             writer.finish().map_err(write_failure)?.stream_position().map_err(Error::Write)?;
         let bytes = sizes.completed(images.iter().map(|image| image.bytes).sum(), end - start);
-        Ok(Report { losses, images, counts, bytes })
+        Ok(Report { losses, notes, images, counts, bytes })
     }
 }
 

@@ -1,6 +1,7 @@
 //! The output's images: what the materials ask for, put to the texture pipeline.
 
 use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Seek, Write};
 
 use lysa_assets_format::write::{self, Writer};
@@ -9,7 +10,7 @@ use lysa_gltf_import::{Image, Texture};
 use crate::error::{Error, ImageFault, Result, write_failure};
 use crate::loss::{LossKind, Losses, label};
 use crate::options::{Hooks, Options};
-use crate::report::{ImageReport, Role};
+use crate::report::{ImageReport, Note, Role};
 use crate::texture::{self, EncodeError, Plan, Recipe, Settings, SourceFault};
 
 /// An image that a material's slot asks for.
@@ -17,6 +18,14 @@ pub(crate) struct Request {
     pub role: Role,
     pub recipe: Recipe,
     pub texture: Texture,
+    /// Whether a colour other than white is baked into it.
+    pub is_tinted: bool,
+}
+
+impl Request {
+    pub fn new(role: Role, texture: Texture, recipe: Recipe) -> Self {
+        Self { role, recipe, texture, is_tinted: false }
+    }
 }
 
 pub(crate) struct Images {
@@ -40,9 +49,9 @@ impl Images {
         for image in plan.images.iter().filter(|image| !image.capped) {
             let (source, (width, height)) = (&sources[image.source], image.source_size);
             if (width, height) != (image.width, image.height) {
-                let name = label(name_of(source), "images", source.source_index);
+                let name = label_of(source);
                 let item = format!("{name} ({width}x{height} to {}x{})", image.width, image.height);
-                losses.add(LossKind::Resampled, item);
+                losses.lost(LossKind::Resampled, item);
             }
         }
         Ok(Self { sources, requests, plan })
@@ -63,6 +72,25 @@ impl Images {
             height: image.height,
             level_count: image.mip_levels,
         })
+    }
+
+    /// A note for each source that tints have multiplied. `reports` has one for each image.
+    pub fn notes(&self, reports: &[ImageReport]) -> Vec<Note> {
+        let mut copies: BTreeMap<usize, (BTreeSet<usize>, bool)> = BTreeMap::new();
+        for (index, request) in self.requests.iter().enumerate() {
+            if request.role == Role::Albedo {
+                let (images, has_tint) = copies.entry(request.texture.image).or_default();
+                images.insert(self.image_of(index));
+                *has_tint |= request.is_tinted;
+            }
+        }
+        copies.retain(|_, (images, has_tint)| *has_tint && images.len() > 1);
+        let notes = copies.into_iter().map(|(source, (images, _))| Note::Tints {
+            image: label_of(&self.sources[source]),
+            copies: images.len(),
+            bytes: images.iter().map(|&image| reports[image].bytes).sum(),
+        });
+        notes.collect()
     }
 
     pub fn write<W: Write + Seek + Send>(
@@ -111,6 +139,10 @@ fn fetch(image: &Image) -> Result<Cow<'static, [u8]>, Box<dyn std::error::Error 
 fn name_of(image: &Image) -> &str {
     let file_name = image.path.as_deref().and_then(|path| path.rsplit('/').next());
     file_name.filter(|_| image.name.is_empty()).unwrap_or(&image.name)
+}
+
+fn label_of(image: &Image) -> String {
+    label(name_of(image), "images", image.source_index)
 }
 
 fn failure(sources: &[Image], faults: Vec<SourceFault>) -> Error {

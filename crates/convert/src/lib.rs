@@ -1,4 +1,4 @@
-//! Converts glTF to `.assets`, the Lysa engine's scene file. Every Lysa-specific rule is here.
+//! Converts glTF to `.assets`, the Lysa engine's scene file.
 //!
 //! [`convert`] does it in one call. [`Conversion`] does it in two, so that the losses can be judged
 //! before any texture is encoded, and streams to a file with a progress callback and a cache. Both
@@ -24,10 +24,12 @@ mod conversion;
 mod error;
 mod geometry;
 mod images;
+mod instances;
 mod loss;
 mod lysa;
 mod options;
 mod report;
+mod shading;
 mod texture;
 
 use std::io;
@@ -40,7 +42,7 @@ pub use conversion::Conversion;
 pub use error::{Error, ImageFault};
 pub use loss::{Loss, LossKind};
 pub use options::{Backend, Hooks, Options, Target};
-pub use report::{Counts, ImageReport, Report, Role, Sizes};
+pub use report::{Counts, ImageReport, Note, Report, Role, Sizes};
 pub use texture::{CacheKey, Comparison, Preview, TextureCache};
 
 /// Converts a `.gltf` or `.glb` file to the bytes of an `.assets` file.

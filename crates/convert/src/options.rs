@@ -79,6 +79,14 @@ impl Target {
             Self::Desktop => "desktop",
         }
     }
+
+    /// What it gives, as a phrase.
+    pub const fn meaning(self) -> &'static str {
+        match self {
+            Self::Lysa => "version 1: what Lysa can show, with the whole model behind it",
+            Self::Desktop => "version 2, for other engines: the whole model alone",
+        }
+    }
 }
 
 impl FromStr for Target {

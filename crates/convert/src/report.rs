@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use bytesize::ByteSize;
 use lysa_assets_format::{ImageFormat, write};
 
 use crate::loss::Loss;
@@ -14,12 +15,42 @@ use crate::texture::Comparison;
 pub struct Report {
     /// What could not be kept, by kind.
     pub losses: Vec<Loss>,
+    /// What is worth knowing, although nothing is lost by it.
+    pub notes: Vec<Note>,
     /// The output's images, in order.
     pub images: Vec<ImageReport>,
     /// How many things the output holds.
     pub counts: Counts,
     /// Where its bytes went.
     pub bytes: Sizes,
+}
+
+/// A cost of the output that its source does not suggest. It displays as a sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Note {
+    /// Lysa cannot multiply an image by a colour, so each colour is baked into a copy.
+    #[non_exhaustive]
+    Tints {
+        /// The source image, by name or else by JSON path.
+        image: String,
+        /// How many images the output has of it.
+        copies: usize,
+        /// Their length together.
+        bytes: u64,
+    },
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self::Tints { image, copies, bytes } = self;
+        write!(
+            f,
+            "{image} is stored {copies} times ({}), once for each tint, as Lysa cannot multiply an \
+             image by a colour; the target `desktop` stores it once",
+            ByteSize(*bytes)
+        )
+    }
 }
 
 /// One image of the output.

@@ -4,10 +4,35 @@ mod normals;
 mod tangents;
 mod vertices;
 
+use glam::Vec4;
 use lysa_gltf_import::{Material, Primitive, Scene};
 use rayon::prelude::*;
 
 pub(crate) use vertices::{precise, precise_matrix};
+
+/// Vertex colours that are all white change nothing.
+pub(crate) fn drop_white_colors(scene: &mut Scene) {
+    for primitive in scene.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
+        if primitive.colors.iter().all(|&color| looks_alike(color, [1.0; 4])) {
+            primitive.colors = Vec::new();
+        }
+    }
+}
+
+/// Whether two colours differ by less than exporters' rounding to 8 bits.
+pub(crate) fn looks_alike(a: [f32; 4], b: [f32; 4]) -> bool {
+    Vec4::from(a).abs_diff_eq(b.into(), 0.5 / 255.0)
+}
+
+/// A copy of only the triangles, positions, normals and tangents.
+pub(crate) fn bare(source: &Primitive) -> Primitive {
+    let mut copy = Primitive::default();
+    copy.indices.clone_from(&source.indices);
+    copy.positions.clone_from(&source.positions);
+    copy.normals.clone_from(&source.normals);
+    copy.tangents.clone_from(&source.tangents);
+    copy
+}
 
 /// Completes every primitive of `scene`.
 pub(crate) fn complete_all(Scene { meshes, materials, .. }: &mut Scene) {

@@ -9,9 +9,8 @@ use lysa_assets_format::{Interpolation, TrackKind, write};
 use lysa_gltf_import::{self as gltf, Scene, Transform};
 
 use super::curve::Curve;
-use super::keys::{self, Keys};
+use super::keys::{self, Gaps, Keys};
 use super::names::{self, Request, Rule};
-use crate::error::{Result, unconvertible};
 use crate::loss::{LossKind, Losses, label};
 
 /// The most keys that subdividing may add to a file.
@@ -29,17 +28,21 @@ struct Track {
     keys: Keys,
 }
 
-pub(super) fn convert(scene: &Scene, losses: &mut Losses) -> Result<Vec<Clip>> {
-    scene.clips.iter().for_each(|clip| note_losses(clip, losses));
+pub(super) fn convert(scene: &Scene, losses: &mut Losses) -> Vec<Clip> {
     let moving: Vec<_> = scene.clips.iter().filter(|clip| curves(clip).next().is_some()).collect();
-    refuse_too_many_keys(&moving)?;
     let requests =
         moving.iter().map(|c| Request { name: &c.name, rule: Rule::Unique(c.source_index) });
     let names = names::fit("clip", &requests.collect::<Vec<_>>(), losses);
-    let clips = moving
-        .iter()
-        .zip(names)
-        .map(|(clip, name)| Ok(Clip { name, tracks: tracks(scene, clip)? }));
+    let mut room = MAX_ADDED_KEYS;
+    let clips = moving.iter().zip(names).map(|(clip, name)| {
+        let added = curves(clip).map(|curve| keys::added(&curve)).fold(0, u64::saturating_add);
+        let gaps = if added <= room { Gaps::Subdivided } else { Gaps::Kept };
+        match gaps {
+            Gaps::Subdivided => room -= added,
+            Gaps::Kept => note_too_long(clip, losses),
+        }
+        Clip { name, tracks: tracks(scene, clip, gaps) }
+    });
     clips.collect()
 }
 
@@ -47,42 +50,26 @@ fn curves(clip: &gltf::Clip) -> impl Iterator<Item = Curve<'_>> {
     clip.channels.iter().filter_map(Curve::new)
 }
 
-fn note_losses(clip: &gltf::Clip, losses: &mut Losses) {
-    let name = label(&clip.name, "animations", clip.source_index);
-    if curves(clip).count() < clip.channels.len() {
-        losses.add(LossKind::MorphTargets, format!("clip {name}"));
-    }
-    if curves(clip).any(|curve| curve.times()[0] < 0.0) {
-        losses.add(LossKind::Animation, format!("{name} (keys before time 0)"));
-    }
-}
-
-fn refuse_too_many_keys(clips: &[&gltf::Clip]) -> Result<()> {
-    let mut added: u64 = 0;
-    for clip in clips {
-        added = curves(clip).map(|curve| keys::added(&curve)).fold(added, u64::saturating_add);
-        if added > MAX_ADDED_KEYS {
-            let cause = format!(
-                "it lasts {} s, and at 20 keys a second the clips pass the limit of \
-                 {MAX_ADDED_KEYS} added keys; are its times in seconds?",
-                duration(clip)
-            );
-            return Err(unconvertible(format!("animations[{}]", clip.source_index), cause));
-        }
-    }
-    Ok(())
+fn note_too_long(clip: &gltf::Clip, losses: &mut Losses) {
+    let item = format!(
+        "{} (it jumps from key to key: it lasts {:?} s, and 20 keys a second would pass the limit \
+         of {MAX_ADDED_KEYS} added keys; are its times in seconds?)",
+        label(&clip.name, "animations", clip.source_index),
+        duration(clip)
+    );
+    losses.unshown(LossKind::Animation, item);
 }
 
 fn duration(clip: &gltf::Clip) -> f32 {
     clip.channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max)
 }
 
-fn tracks(scene: &Scene, clip: &gltf::Clip) -> Result<Vec<Track>> {
+fn tracks(scene: &Scene, clip: &gltf::Clip, gaps: Gaps) -> Vec<Track> {
     let tracks = curves(clip).map(|curve| Track {
         node: curve.node(),
         kind: curve.kind,
         interpolation: if curve.is_stepped() { Interpolation::Step } else { Interpolation::Linear },
-        keys: Keys::of(&curve),
+        keys: Keys::of(&curve, gaps),
     });
     let mut tracks: Vec<Track> = tracks.collect();
     tracks.extend(companions(scene, &tracks));
@@ -93,15 +80,12 @@ fn tracks(scene: &Scene, clip: &gltf::Clip) -> Result<Vec<Track>> {
     for Track { node, kind, keys, .. } in &mut tracks {
         keys.hold_until(end);
         let rest = Rest::of(&scene.nodes[*node].transform.matrix());
-        keys.values
-            .iter_mut()
-            .for_each(|value| *value = KeyRule::default().encode(*kind, *value, &rest));
-        if !keys.values.as_flattened().iter().all(|number| number.is_finite()) {
-            let json_path = format!("animations[{}]", clip.source_index);
-            return Err(unconvertible(json_path, "a key is too large to be finite"));
+        for value in &mut keys.values {
+            let key = KeyRule::default().encode(*kind, *value, &rest);
+            *value = key.map(|number| number.clamp(f32::MIN, f32::MAX));
         }
     }
-    Ok(tracks)
+    tracks
 }
 
 /// A player reads a node's rotation and scale from its matrix. Where that reading is not the

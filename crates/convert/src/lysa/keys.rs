@@ -13,6 +13,13 @@ pub(super) const LONGEST_GAP: f64 = 1.0 / 20.0;
 const TOLERANCE: f64 = 1e-3;
 const MOST_PIECES_FOR_SHAPE: f64 = 16.0;
 
+/// What becomes of the time between a curve's own keys.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Gaps {
+    Subdivided,
+    Kept,
+}
+
 /// Keys whose times rise from 0.
 pub(super) struct Keys {
     pub times: Vec<f32>,
@@ -25,14 +32,17 @@ impl Keys {
     }
 
     /// The curve's own keys, and those that must go between them.
-    pub fn of(curve: &Curve<'_>) -> Self {
+    pub fn of(curve: &Curve<'_>, gaps: Gaps) -> Self {
         let mut keys = Self::starting_at(rounded(curve.at(0.0)));
         for (key, &time) in curve.times().iter().enumerate().filter(|&(_, &time)| time > 0.0) {
             if let Some(gap) = key.checked_sub(1) {
-                keys.fill(curve, gap);
+                keys.fill(curve, gap, gaps);
             }
             // Two keys at one time make a jump, and Lysa needs the times to differ.
-            keys.push(time.max(keys.end().next_up()), curve.value(key));
+            let time = time.max(keys.end().next_up());
+            if time.is_finite() {
+                keys.push(time, curve.value(key));
+            }
         }
         if curve.kind == TrackKind::Rotation {
             keys.keep_to_one_side();
@@ -51,7 +61,7 @@ impl Keys {
         }
     }
 
-    fn fill(&mut self, curve: &Curve<'_>, gap: usize) {
+    fn fill(&mut self, curve: &Curve<'_>, gap: usize, gaps: Gaps) {
         let (start, end) = (f64::from(curve.times()[gap]), curve.times()[gap + 1]);
         let mut insert = |time: f32| {
             if self.end() < time && time < end {
@@ -61,7 +71,7 @@ impl Keys {
         if curve.is_stepped() && curve.moves_in(gap) {
             insert(end.next_down());
         }
-        let pieces = pieces(curve, gap);
+        let pieces = if gaps == Gaps::Subdivided { pieces(curve, gap) } else { 1 };
         for piece in 1..pieces {
             insert((start + curve.gap_length(gap) * piece as f64 / pieces as f64) as f32);
         }

@@ -46,7 +46,7 @@ pub(super) fn fit(what: &str, requests: &[Request<'_>], losses: &mut Losses) -> 
         names[index] = taken.claim(&names[index]);
         let (old, new) = (requests[index].name, &names[index]);
         if !old.is_empty() {
-            losses.add(LossKind::Names, format!("{what} \"{old}\" to \"{new}\""));
+            losses.unshown(LossKind::Names, format!("{what} \"{old}\" to \"{new}\""));
         }
     }
     names

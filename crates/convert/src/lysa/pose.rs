@@ -3,7 +3,7 @@
 use glam::{DMat3, DMat4};
 use lysa_gltf_import::{Influences, Primitive, Skin};
 
-use crate::geometry::{precise, precise_matrix};
+use crate::geometry::{self, precise, precise_matrix};
 
 pub(super) struct Pose<'a> {
     /// The morph targets that have a weight.
@@ -13,18 +13,13 @@ pub(super) struct Pose<'a> {
 }
 
 impl Pose<'_> {
-    /// Whether it leaves `primitive` as it is.
-    pub fn is_idle(&self, primitive: &Primitive) -> bool {
-        self.weights.is_empty() && (self.skin.is_none() || primitive.influences.is_empty())
-    }
-
-    /// The triangles, positions, normals and tangents of `source`, posed.
-    pub fn of(&self, source: &Primitive) -> Primitive {
-        let mut posed = Primitive::default();
-        posed.indices.clone_from(&source.indices);
-        posed.positions.clone_from(&source.positions);
-        posed.normals.clone_from(&source.normals);
-        posed.tangents.clone_from(&source.tangents);
+    /// The bare vertices of `source` in this pose. `None` if it leaves them as they are, or throws
+    /// one so far that it is not finite.
+    pub fn of(&self, source: &Primitive) -> Option<Primitive> {
+        if self.weights.is_empty() && (self.skin.is_none() || source.influences.is_empty()) {
+            return None;
+        }
+        let mut posed = geometry::bare(source);
         for &(target, weight) in &self.weights {
             if let Some(target) = source.targets.get(target) {
                 add(&mut posed.positions, &target.positions, weight);
@@ -35,7 +30,7 @@ impl Pose<'_> {
         if let Some((skin, to_node)) = self.skin {
             bend(&mut posed, &source.influences, skin, to_node);
         }
-        posed
+        posed.positions.as_flattened().iter().all(|number| number.is_finite()).then_some(posed)
     }
 }
 

@@ -1,4 +1,6 @@
-//! The output's nodes: the scene's own, at the same indices, then those that conversion adds.
+//! Lysa's nodes: the scene's own, at the same indices, then those that conversion adds.
+
+use std::ops::Range;
 
 use glam::DMat4;
 use lysa_assets_format::{IDENTITY, Matrix, write};
@@ -6,7 +8,6 @@ use lysa_gltf_import::{Property, Scene};
 
 use super::curve::Curve;
 use super::names::{self, Request, Rule};
-use crate::error::{Result, unconvertible};
 use crate::geometry::precise_matrix;
 use crate::loss::Losses;
 
@@ -15,7 +16,7 @@ pub(super) struct Node {
     transform: Matrix,
     parent: Option<usize>,
     children: Vec<usize>,
-    pub mesh: Option<usize>,
+    mesh: Option<usize>,
 }
 
 /// One place where a mesh is drawn.
@@ -24,10 +25,19 @@ pub(super) struct Placement {
     pub node: usize,
     /// The scene's node, which says what is drawn.
     pub owner: usize,
-    /// Whether its triangles' winding is, or in some clip becomes, reversed.
-    pub mirrored: bool,
+    pub mesh: usize,
+    pub winding: Winding,
     /// From the scene's space to the node's, if the mesh is skinned.
     pub skin_space: Option<DMat4>,
+}
+
+/// What a node's place in the scene does to the order of its triangles' corners.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Winding {
+    Kept,
+    Reversed,
+    /// Some clip turns the node inside out.
+    Changing,
 }
 
 pub(super) struct Tree {
@@ -36,7 +46,8 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub fn new(scene: &Scene, losses: &mut Losses) -> Result<Self> {
+    /// A hidden node stays, for clips and scripts to find, but draws nothing.
+    pub fn new(scene: &Scene) -> Self {
         let nodes = scene.nodes.iter().map(|node| Node {
             name: node.name.clone(),
             transform: node.transform.matrix(),
@@ -45,56 +56,41 @@ impl Tree {
             mesh: None,
         });
         let mut tree = Self { nodes: nodes.collect(), placements: Vec::new() };
-        let flips = flipped_by_clips(scene);
-        for (owner, node) in scene.nodes.iter().enumerate() {
-            if node.mesh.is_some_and(|mesh| !scene.meshes[mesh].primitives.is_empty()) {
-                tree.place(scene, owner, flips[owner])?;
+        let hidden = inherited(scene, scene.nodes.iter().map(|node| !node.visible).collect());
+        let flips = inherited(scene, flipped_by_clips(scene));
+        for (owner, node) in scene.nodes.iter().enumerate().filter(|&(owner, _)| !hidden[owner]) {
+            if let Some(mesh) = node.mesh.filter(|&m| !scene.meshes[m].primitives.is_empty()) {
+                tree.place(scene, owner, mesh, flips[owner]);
             }
         }
-        tree.fit_names(scene, losses);
-        Ok(tree)
+        tree
     }
 
-    fn place(&mut self, scene: &Scene, owner: usize, flips: bool) -> Result<()> {
+    fn place(&mut self, scene: &Scene, owner: usize, mesh: usize, flips: bool) {
         let source = &scene.nodes[owner];
         let mut world = precise_matrix(&source.world);
         let mut node = owner;
         let is_skinned = source.skin.is_some()
-            && (source.mesh.iter().flat_map(|&mesh| &scene.meshes[mesh].primitives))
-                .any(|primitive| !primitive.influences.is_empty());
+            && scene.meshes[mesh].primitives.iter().any(|p| !p.influences.is_empty());
         // A skin ignores its node's transform, and one that flattens cannot be undone in the mesh.
         if is_skinned && world.as_mat4().try_inverse().is_none_or(|inverse| !inverse.is_finite()) {
             node = self.add(names::suffixed(&source.name, "_skin"), None, IDENTITY);
             world = DMat4::IDENTITY;
         }
         let skin_space = is_skinned.then(|| world.inverse());
-        let is_mirrored =
-            |local: &Matrix| flips || (world * precise_matrix(local)).determinant() < 0.0;
+        let at_rest = if world.determinant() < 0.0 { Winding::Reversed } else { Winding::Kept };
+        let winding = if flips { Winding::Changing } else { at_rest };
+        self.placements.push(Placement { node, owner, mesh, winding, skin_space });
+    }
 
-        if source.instances.is_empty() {
-            self.placements.push(Placement {
-                node,
-                owner,
-                mirrored: is_mirrored(&IDENTITY),
-                skin_space,
-            });
+    /// A node has one mesh, so each after the first goes to a new child.
+    pub fn attach(&mut self, node: usize, mut meshes: Range<usize>) {
+        self.nodes[node].mesh = meshes.next();
+        for (mesh, number) in meshes.zip(2..) {
+            let name = names::suffixed(&self.nodes[node].name, &format!("_part{number}"));
+            let child = self.add(name, Some(node), IDENTITY);
+            self.nodes[child].mesh = Some(mesh);
         }
-        for (number, instance) in source.instances.iter().enumerate() {
-            let local = instance.matrix();
-            if !(world * precise_matrix(&local)).as_mat4().is_finite() {
-                let cause = format!("the transform of instance {number} is too large to be finite");
-                return Err(unconvertible(format!("nodes[{}]", source.source_index), cause));
-            }
-            let node =
-                self.add(names::suffixed(&source.name, &format!("_{number}")), Some(node), local);
-            self.placements.push(Placement {
-                node,
-                owner,
-                mirrored: is_mirrored(&local),
-                skin_space,
-            });
-        }
-        Ok(())
     }
 
     fn add(&mut self, name: String, parent: Option<usize>, transform: Matrix) -> usize {
@@ -107,7 +103,7 @@ impl Tree {
     }
 
     /// Lysa finds a track's node by its path of names, so those along such a path are held to more.
-    fn fit_names(&mut self, scene: &Scene, losses: &mut Losses) {
+    pub fn fit_names(&mut self, scene: &Scene, losses: &mut Losses) {
         let mut rules = vec![Rule::Any; self.nodes.len()];
         let channels = scene.clips.iter().flat_map(|clip| &clip.channels);
         for curve in channels.filter_map(Curve::new) {
@@ -140,7 +136,7 @@ impl Node {
     }
 }
 
-/// Which nodes some clip turns inside out, through their own scale or an ancestor's.
+/// Which nodes some clip turns inside out, through their own scale.
 fn flipped_by_clips(scene: &Scene) -> Vec<bool> {
     let mut flips = vec![false; scene.nodes.len()];
     let channels = scene.clips.iter().flat_map(|clip| &clip.channels);
@@ -152,10 +148,15 @@ fn flipped_by_clips(scene: &Scene) -> Vec<bool> {
         let mut volumes = curve.values().map(|scale| scale.truncate().element_product());
         flips[curve.node()] |= volumes.any(|volume| volume != 0.0 && (volume < 0.0) != is_mirrored);
     }
+    flips
+}
+
+/// Passes each node's flag on to all below it.
+fn inherited(scene: &Scene, mut flags: Vec<bool>) -> Vec<bool> {
     let mut pending = scene.roots.clone();
     while let Some(node) = pending.pop() {
-        flips[node] |= scene.nodes[node].parent.is_some_and(|parent| flips[parent]);
+        flags[node] |= scene.nodes[node].parent.is_some_and(|parent| flags[parent]);
         pending.extend(&scene.nodes[node].children);
     }
-    flips
+    flags
 }

@@ -8,9 +8,8 @@ use lysa_gltf_import::Scene;
 use super::clips::{self, Clip};
 use super::materials::Materials;
 use super::meshes::{self, Mesh};
-use super::names;
 use super::tree::{Node, Tree};
-use crate::error::Result;
+use super::{names, unshown};
 use crate::images::{Images, Request};
 use crate::loss::{LossKind, Losses};
 use crate::options::Backend;
@@ -33,15 +32,17 @@ impl View {
         backend: Backend,
         requests: &mut Vec<Request>,
         losses: &mut Losses,
-    ) -> Result<Self> {
-        let mut tree = Tree::new(scene, losses)?;
-        let meshes = meshes::convert(scene, &mut tree, losses)?;
-        let clips = clips::convert(scene, losses)?;
+    ) -> Self {
+        unshown::note(scene, losses);
+        let mut tree = Tree::new(scene);
+        let meshes = meshes::convert(scene, &mut tree, losses);
+        tree.fit_names(scene, losses);
+        let clips = clips::convert(scene, losses);
         let surfaces = meshes.iter().flat_map(|mesh| &mesh.surfaces);
         let wanted = surfaces.map(|surface| surface.material).collect();
         let materials = Materials::new(scene, &wanted, requests, losses);
         let (textures, image_names) = (Vec::new(), Vec::new());
-        Ok(Self { nodes: tree.nodes, meshes, materials, clips, textures, image_names, backend })
+        Self { nodes: tree.nodes, meshes, materials, clips, textures, image_names, backend }
     }
 
     /// Makes the textures, once it is known which requests share an image.
@@ -77,12 +78,12 @@ impl View {
             // Lysa makes one image on the GPU for each texture.
             ("images", self.textures.len(), 500),
             ("meshes", self.meshes.len(), 1000),
-            // It has room for 20, and 6 of its own.
-            ("samplers", samplers.len(), 14),
+            // It has room for 20, has 6 of its own, and takes no more textures once it is full.
+            ("samplers", samplers.len(), 13),
         ];
         for (what, count, capacity) in capacities {
             if count > capacity {
-                losses.add(LossKind::Capacity, format!("{count} {what} (room for {capacity})"));
+                losses.unshown(LossKind::Capacity, format!("{count} {what} (room for {capacity})"));
             }
         }
     }

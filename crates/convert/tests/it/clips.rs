@@ -3,9 +3,9 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Mat4, Quat, Vec3, Vec4};
 use lysa_assets_format::Interpolation;
 use lysa_convert::LossKind;
-use lysa_gltf_test_kit::{Gltf, assert_near, assert_refused, json};
+use lysa_gltf_test_kit::{Gltf, assert_near, json};
 
-use crate::{Output, convert, try_convert};
+use crate::{Output, convert};
 
 fn along_x(interpolation: &str, times: &[f32], xs: &[f32]) -> Gltf {
     let values: Vec<_> = xs.iter().map(|&x| [x, 0.0, 0.0]).collect();
@@ -112,8 +112,9 @@ fn a_node_whose_matrix_hides_its_rest_parts_still_plays_right() {
 
 #[test]
 fn clips_that_move_a_node_are_kept_in_order_under_unique_names() {
-    let gltf =
-        along_x("STEP", &[0.0], &[1.0]).channel((0, "weights"), "STEP", &[0.0], &[[1.0_f32]]);
+    let gltf = along_x("STEP", &[0.0], &[1.0])
+        .set("meshes.0.primitives.0.targets.0.POSITION", 0)
+        .channel((0, "weights"), "STEP", &[0.0], &[[1.0_f32]]);
     let clip = |name: &str, channel: usize| {
         let source = &gltf.json["animations"][0];
         json!({ "name": name, "samplers": source["samplers"], "channels": [source["channels"][channel]] })
@@ -124,13 +125,30 @@ fn clips_that_move_a_node_are_kept_in_order_under_unique_names() {
         output.pack().clips().map(|clip| clip.name()).collect::<Vec<_>>(),
         ["Walk", "Walk~2", "3"]
     );
-    assert_eq!(output.lost(LossKind::MorphTargets), ["clip Smile"]);
+    assert_eq!(output.lost(LossKind::MorphTargets), ["meshes[0]", "clip Smile"]);
 }
 
 #[test]
-fn a_clip_too_long_to_subdivide_is_refused() {
-    assert_refused(
-        try_convert(&along_x("LINEAR", &[0.0, 1e30], &[0.0, 1.0])),
-        &["animations[0]", "limit"],
-    );
+fn a_clip_too_long_to_subdivide_keeps_its_own_keys() {
+    let output = convert(&along_x("LINEAR", &[0.0, 1e30], &[0.0, 1.0]));
+    assert_eq!(xs(&output), [(0.0, 0.0), (1e30, 1.0)]);
+    assert!(output.lost(LossKind::Animation)[0].contains("are its times in seconds?"));
+}
+
+#[test]
+fn tracks_that_lysas_player_ignores_or_distorts_are_named() {
+    let arm = |scale: [f32; 3]| Gltf::quad().set("nodes.0.name", "Arm").set("nodes.0.scale", scale);
+    let scaled = |to: f32| arm([2.0; 3]).channel((0, "scale"), "STEP", &[0.0], &[[to; 3]]);
+    let turned = |scale| arm(scale).channel((0, "rotation"), "STEP", &[0.0], &[[0.5_f32; 4]]);
+    let distorted = "Arm (its rotation track distorts it, as it is mirrored or unevenly scaled)";
+    let cases = [
+        (scaled(3.0), Some("Arm (its scale track is ignored)")),
+        (scaled(2.000001), None),
+        (turned([2.0; 3]), None),
+        (turned([1.0, 2.0, 1.0]), Some(distorted)),
+        (turned([-1.0; 3]), Some(distorted)),
+    ];
+    for (gltf, item) in cases {
+        assert_eq!(convert(&gltf).lost(LossKind::Animation), Vec::from_iter(item));
+    }
 }

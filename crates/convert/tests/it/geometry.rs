@@ -2,11 +2,9 @@ use std::f32::consts::{FRAC_1_SQRT_2, TAU};
 
 use glam::{Vec3, Vec4};
 use lysa_convert::LossKind;
-use lysa_gltf_test_kit::{
-    Gltf, PRIMITIVE, QUAD, QUAD_UVS, assert_near, assert_refused, flat_png, json,
-};
+use lysa_gltf_test_kit::{Gltf, PRIMITIVE, QUAD, QUAD_UVS, assert_near, flat_png, json};
 
-use crate::{convert, corners, try_convert};
+use crate::{convert, corners};
 
 #[test]
 fn missing_normals_are_flat_and_split_only_the_creases() {
@@ -179,8 +177,8 @@ fn the_uv_set_of_the_most_important_texture_is_kept() {
 #[test]
 fn every_attribute_that_is_dropped_is_named_once() {
     let cases = [
-        (&["COLOR_1"][..], LossKind::VertexColors, "meshes[0]"),
-        (&["COLOR_0", "COLOR_1"], LossKind::VertexColors, "meshes[0]"),
+        (&["COLOR_1"][..], LossKind::VertexColors, "meshes[0] (attribute COLOR_1)"),
+        (&["COLOR_0"], LossKind::VertexColors, "meshes[0]"),
         (&["COLOR"], LossKind::Extras, "meshes[0] (attribute COLOR)"),
         (&["BINORMAL_0"], LossKind::Extras, "meshes[0] (attribute BINORMAL_0)"),
         (&["TEXCOORD_32"], LossKind::Extras, "meshes[0] (attribute TEXCOORD_32)"),
@@ -245,10 +243,40 @@ fn a_skin_is_baked_where_its_joints_put_it_whatever_its_node_does() {
 }
 
 #[test]
-fn poses_that_multiply_a_mesh_without_bound_are_refused() {
-    let nodes: Vec<_> = (1..3000).map(|weight| json!({ "mesh": 0, "weights": [weight] })).collect();
+fn skin_weights_count_by_their_share() {
+    let heavy = skinned().attribute("WEIGHTS_0", &[[1.25_f32, 0.0, 0.0, 0.0]; 4]);
+    let position = |gltf| convert(&gltf).surface().positions()[3].xyz();
+    assert_near(position(heavy), position(skinned()));
+}
+
+#[test]
+fn vectors_that_are_not_numbers_are_made_anew() {
+    let (mut normals, mut tangents) = ([[0.0_f32, 0.0, 1.0]; 4], [[1.0_f32, 0.0, 0.0, 1.0]; 4]);
+    (normals[1][0], tangents[0]) = (f32::INFINITY, [f32::NAN; 4]);
+    let output =
+        convert(&Gltf::quad().attribute("NORMAL", &normals).attribute("TANGENT", &tangents));
+    output.surface().normals().iter().for_each(|n| assert_near(n.xyz(), [0.0, 0.0, 1.0]));
+    output.surface().tangents().iter().for_each(|t| assert_near(t.xyzw(), [1.0, 0.0, 0.0, 1.0]));
+    assert!(!output.lost(LossKind::Mended).is_empty());
+}
+
+#[test]
+fn a_pose_that_is_not_finite_is_not_baked() {
+    let gltf = Gltf::quad()
+        .data(&format!("{PRIMITIVE}.targets.0.POSITION"), &[[1e30_f32; 3]; 4])
+        .set("meshes.0.weights", json!([1e30]));
+    assert_eq!(convert(&gltf).surface().positions()[2].xyz(), QUAD[2]);
+}
+
+#[test]
+fn past_the_limit_on_copies_nodes_share_a_pose() {
+    // Idle targets count toward the limit, and cost the test no time.
     let gltf = Gltf::mesh(&[[1.0_f32; 3]; 3000])
-        .set(&format!("{PRIMITIVE}.targets.0.POSITION"), 0)
-        .set("nodes", nodes);
-    assert_refused(try_convert(&gltf), &["nodes[", "limit"]);
+        .set(&format!("{PRIMITIVE}.targets"), vec![json!({ "POSITION": 0 }); 300])
+        .attribute("NORMAL", &[[0.0_f32, 0.0, 1.0]; 3000]);
+    let node = |first: u8| json!({ "mesh": 0, "weights": ([vec![first], vec![0; 299]].concat()) });
+    let output = convert(&gltf.set("nodes", Vec::from_iter((1..=20).map(node))));
+    assert_eq!(output.pack().meshes().len(), 10);
+    assert_eq!(output.surfaces_of(19)[0].positions()[0].xyz(), [2.0; 3]);
+    assert!(output.lost(LossKind::Capacity)[0].contains("limit of 8388608"));
 }

@@ -1,5 +1,5 @@
 use lysa_assets_format::{AddressMode, CullMode, Filter, ImageFormat, RowPitch, Transparency};
-use lysa_convert::{Backend, Format, LossKind, Options};
+use lysa_convert::{Backend, Format, LossKind, Note, Options};
 use lysa_gltf_test_kit::{Gltf, Value, assert_near, assert_refused, flat_png, json};
 
 use crate::{convert, convert_bytes, try_convert};
@@ -122,7 +122,7 @@ fn samplers_are_kept() {
 }
 
 #[test]
-fn surfaces_that_share_quantised_uvs_keep_their_own_mappings_and_blends_go_last() {
+fn surfaces_that_share_quantised_uvs_keep_their_own_mappings() {
     let mapped = |offset: f32, scale: f32| {
         let transform = json!({ "offset": [offset, 0], "scale": [scale, scale] });
         json!({ "emissiveTexture": { "index": 0, "extensions": { "KHR_texture_transform": transform } } })
@@ -136,12 +136,13 @@ fn surfaces_that_share_quantised_uvs_keep_their_own_mappings_and_blends_go_last(
         .set("meshes.0.primitives.1", twin)
         .set("meshes.0.primitives.1.material", 1);
     let output = convert(&gltf);
-    let shown = output.surfaces_of(0).into_iter().map(|surface| {
-        let material = output.material_of(&surface);
-        let ([u, v], [a, b, c]) =
-            (surface.uv_sets().next().unwrap()[1].xy(), material.emissive_slot.transform);
-        (material.transparency, [0, 1].map(|i| u * a[i] + v * b[i] + c[i]))
-    });
+    let shown =
+        [output.surfaces_of(0), output.surfaces_of(1)].concat().into_iter().map(|surface| {
+            let material = output.material_of(&surface);
+            let ([u, v], [a, b, c]) =
+                (surface.uv_sets().next().unwrap()[1].xy(), material.emissive_slot.transform);
+            (material.transparency, [0, 1].map(|i| u * a[i] + v * b[i] + c[i]))
+        });
     assert_eq!(
         shown.collect::<Vec<_>>(),
         [(Transparency::Opaque, [1.0, 0.5]), (Transparency::Alpha, [1.0, 1.0])]
@@ -173,4 +174,101 @@ fn counts_over_lysas_capacities_are_reported() {
     };
     assert_eq!(with_materials(100).report.losses, []);
     assert_eq!(with_materials(101).lost(LossKind::Capacity), ["101 materials (room for 100)"]);
+}
+
+/// A quad for each of `materials`, all in one mesh.
+fn quads(gltf: Gltf, materials: Vec<Value>) -> Gltf {
+    let quad = gltf.json["meshes"][0]["primitives"][0].clone();
+    let gltf = gltf.set("meshes.0.primitives", vec![quad; materials.len()]);
+    (0..materials.len())
+        .fold(gltf, |gltf, index| gltf.set(&format!("meshes.0.primitives.{index}.material"), index))
+        .set("materials", materials)
+}
+
+#[test]
+fn more_than_13_samplers_are_reported() {
+    let with_samplers = |count: usize| {
+        let wraps = [10497, 33071, 33648];
+        let gltf = (0..count).fold(textured(json!({})), |gltf, n| {
+            let sampler = json!({ "wrapS": wraps[n % 3], "wrapT": wraps[n / 3 % 3], "minFilter": 9728 + n / 9 });
+            gltf.set(&format!("samplers.{n}"), sampler)
+                .set(&format!("textures.{n}"), json!({ "source": 0, "sampler": n }))
+        });
+        let materials = (0..count).map(|n| json!({ "emissiveTexture": { "index": n } }));
+        convert(&quads(gltf, materials.collect()))
+    };
+    assert_eq!(with_samplers(13).report.losses, []);
+    assert_eq!(with_samplers(14).lost(LossKind::Capacity), ["14 samplers (room for 13)"]);
+}
+
+pub fn tinted(count: u8) -> Gltf {
+    let material = |tint| {
+        let factor = [f32::from(tint) / f32::from(count), 1.0, 1.0, 1.0];
+        json!({ "pbrMetallicRoughness": { "baseColorFactor": factor, "baseColorTexture": { "index": 0 } } })
+    };
+    quads(textured(json!({})).set("images.0.name", "Atlas"), (0..count).map(material).collect())
+}
+
+#[test]
+fn a_note_says_when_tints_multiply_an_image() {
+    assert_eq!(convert(&tinted(1)).report.notes, []);
+    let report = convert(&tinted(40)).report;
+    let [Note::Tints { image, copies, bytes, .. }] = &report.notes[..] else {
+        panic!("{report:?}")
+    };
+    assert_eq!((image.as_str(), *copies, *bytes), ("Atlas", 40, report.bytes.images));
+}
+
+#[test]
+fn glass_is_blended_as_far_as_light_passes_through_it() {
+    let cases = [
+        (1.0, 0.0, (Transparency::Alpha, 0.25)),
+        (0.5, 0.0, (Transparency::Alpha, 0.625)),
+        (1.0, 0.5, (Transparency::Alpha, 0.625)),
+        (1.0, 1.0, (Transparency::Opaque, 1.0)),
+        (0.0, 0.0, (Transparency::Opaque, 1.0)),
+    ];
+    for (transmission, metallic, expected) in cases {
+        let output = convert(&Gltf::quad().material(json!({
+            // An opaque material's own alpha means nothing.
+            "pbrMetallicRoughness": { "metallicFactor": metallic, "baseColorFactor": [1, 1, 1, 0] },
+            "extensions": { "KHR_materials_transmission": { "transmissionFactor": transmission } },
+        })));
+        assert_eq!((output.material().transparency, output.material().albedo[3]), expected);
+    }
+}
+
+#[test]
+fn a_single_vertex_colour_goes_into_the_material_and_is_no_loss() {
+    let material = json!({ "pbrMetallicRoughness": { "baseColorFactor": [0.5, 1, 1, 1] } });
+    let painted = |color: [f32; 4]| Gltf::quad().attribute("COLOR_0", &[color; 4]);
+    let red = [0.8, 0.1, 0.1, 0.5];
+    let cases = [
+        (painted(red), [0.8, 0.1, 0.1, 1.0]),
+        (painted(red).material(material.clone()), [0.4, 0.1, 0.1, 1.0]),
+        (
+            painted(red).material(material).set("materials.0.alphaMode", "BLEND"),
+            [0.4, 0.1, 0.1, 0.5],
+        ),
+    ];
+    for (gltf, expected) in cases {
+        let output = convert(&gltf);
+        assert_near(output.material().albedo, expected);
+        assert_eq!(output.report.losses, []);
+    }
+    let white = convert(&painted([1.0, 1.0, 0.9999, 1.0]));
+    assert!(white.bytes == convert(&Gltf::quad()).bytes && white.report.losses.is_empty());
+}
+
+#[test]
+fn surfaces_that_share_a_material_keep_their_own_vertex_colours() {
+    let gltf = quads(Gltf::quad(), vec![json!({ "name": "Paint" }); 2])
+        .set("meshes.0.primitives.1.material", 0)
+        .data("meshes.0.primitives.1.attributes.COLOR_0", &[[0.0_f32, 1.0, 0.0]; 4]);
+    let output = convert(&gltf);
+    let materials = output.surfaces_of(0).into_iter().map(|surface| output.material_of(&surface));
+    assert_eq!(
+        Vec::from_iter(materials.map(|material| (material.name, material.albedo))),
+        [("Paint", [1.0; 4]), ("Paint~2", [0.0, 1.0, 0.0, 1.0])]
+    );
 }

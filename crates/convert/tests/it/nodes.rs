@@ -1,7 +1,7 @@
 use glam::Vec3;
 use lysa_assets_format::CullMode;
 use lysa_convert::LossKind;
-use lysa_gltf_test_kit::{Gltf, PRIMITIVE, Value, assert_near, flat_png, json};
+use lysa_gltf_test_kit::{Gltf, PRIMITIVE, QUAD, Value, assert_near, flat_png, json};
 
 use crate::{Output, convert};
 
@@ -10,7 +10,7 @@ fn cull_modes(output: &Output, nodes: &[usize]) -> Vec<CullMode> {
 }
 
 #[test]
-fn only_mirrored_nodes_lose_their_culling() {
+fn mirrored_nodes_cull_the_front_and_those_that_flip_cull_nothing() {
     let gltf = Gltf::quad().material(json!({})).set(
         "nodes",
         json!([
@@ -23,7 +23,7 @@ fn only_mirrored_nodes_lose_their_culling() {
     let output = convert(&gltf);
     assert_eq!(
         cull_modes(&output, &[0, 1, 2, 3]),
-        [CullMode::Back, CullMode::None, CullMode::None, CullMode::Back]
+        [CullMode::Back, CullMode::Front, CullMode::Front, CullMode::Back]
     );
     assert_eq!(output.pack().meshes().len(), 2);
 
@@ -31,6 +31,43 @@ fn only_mirrored_nodes_lose_their_culling() {
         gltf.clone().channel((0, "scale"), "STEP", &[0.0, 1.0], &[[1.0_f32; 3], [-1.0; 3]]);
     assert_eq!(cull_modes(&convert(&flipping), &[0]), [CullMode::None]);
     assert_eq!(convert(&gltf.set("materials.0.doubleSided", true)).pack().meshes().len(), 1);
+}
+
+#[test]
+fn hidden_nodes_and_those_below_them_draw_nothing() {
+    let hidden = json!({ "KHR_node_visibility": { "visible": false } });
+    let nodes = json!([
+        { "mesh": 0 },
+        { "name": "Collider", "mesh": 0, "extensions": hidden, "children": [2] },
+        { "mesh": 0, "extensions": { "KHR_node_visibility": { "visible": true } } },
+    ]);
+    let gltf = Gltf::quad().set("nodes", nodes).set("extensionsRequired", ["KHR_node_visibility"]);
+    let output = convert(&gltf);
+    assert_eq!(Vec::from_iter(output.pack().nodes().map(|n| n.mesh())), [Some(0), None, None]);
+    let item = "KHR_node_visibility in Collider (it gets no meshes)";
+    assert_eq!(output.lost(LossKind::Extensions), [item]);
+}
+
+#[test]
+fn each_cull_and_transparency_mode_gets_a_mesh_and_a_node_of_its_own() {
+    let materials = json!([
+        { "alphaMode": "BLEND" }, {}, { "doubleSided": true }, { "alphaMode": "MASK" }, {},
+    ]);
+    let primitives = (0..5).map(|m| json!({ "attributes": { "POSITION": 0 }, "material": m }));
+    let gltf = Gltf::mesh(&QUAD[..3])
+        .set("materials", materials)
+        .set("meshes.0.primitives", Value::from_iter(primitives))
+        .set(
+            "nodes",
+            json!([{ "name": "Car", "mesh": 0, "translation": [1, 2, 3] }, { "mesh": 0 }]),
+        );
+    let output = convert(&gltf);
+    let materials =
+        |node| Vec::from_iter(output.surfaces_of(node).iter().flat_map(|s| s.material()));
+    assert_eq!([0, 2, 3].map(materials), [vec![1, 4], vec![2], vec![3, 0]]);
+    assert_eq!(output.node_names(), ["Car", "", "Car_part2", "Car_part3", "_part2", "_part3"]);
+    assert_eq!(output.worlds(None)[3], output.worlds(None)[0]);
+    assert_eq!((output.pack().meshes().len(), &output.report.losses[..]), (3, &[][..]));
 }
 
 #[test]
@@ -109,9 +146,9 @@ fn names_are_held_to_lysas_path_rules_only_along_animated_paths() {
 }
 
 #[test]
-fn everything_that_the_format_cannot_hold_is_named() {
+fn everything_that_is_dropped_or_that_lysa_will_not_show_is_named() {
     let gltf = Gltf::quad()
-        .attribute("COLOR_0", &[[0.5_f32; 3]; 4])
+        .attribute("COLOR_0", &QUAD)
         .attribute("TEXCOORD_1", &[[0.5_f32; 2]; 4])
         .set(&format!("{PRIMITIVE}.targets.0.POSITION"), 0)
         .set("meshes.0.name", "Hull")
@@ -123,22 +160,33 @@ fn everything_that_the_format_cannot_hold_is_named() {
         .set("materials.0.extensions.KHR_materials_sheen", json!({}))
         .set("nodes.1", json!({ "name": "Eye", "camera": 0, "extras": { "hp": 3 } }))
         .set("nodes.2", json!({ "name": "Sun", "extensions": { "KHR_lights_punctual": { "light": 0 } } }))
+        .set("cameras.0", json!({ "type": "perspective", "perspective": { "yfov": 1, "znear": 1 } }))
+        .set("extensions.KHR_lights_punctual.lights.0.type", "point")
         .set("scenes", json!([{ "nodes": [0, 1, 2] }, { "name": "Night", "nodes": [1] }]));
     let losses = convert(&gltf).report.losses;
-    let losses: Vec<_> =
-        losses.iter().map(|loss| format!("{}: {}", loss.kind, loss.items.join(", "))).collect();
+    let losses: Vec<_> = losses
+        .iter()
+        .map(|loss| {
+            format!(
+                "{}{}: {}",
+                if loss.kept { "" } else { "lost " },
+                loss.kind,
+                loss.items.join(", ")
+            )
+        })
+        .collect();
     let expected = [
         "morph-targets: Hull",
         "vertex-colors: Hull",
         "occlusion: Paint",
         "uv-sets: Hull",
-        "points-lines: Hull",
-        "empty-primitives: Hull",
+        "lost points-lines: Hull",
+        "lost empty-primitives: Hull",
         "cameras: Eye",
         "lights: Sun",
         "extras: Eye",
-        "scenes: scene Night",
-        "resampled: Grime (6x6 to 8x8)",
+        "lost scenes: scene Night",
+        "lost resampled: Grime (6x6 to 8x8)",
         "extensions: KHR_materials_sheen in Paint",
     ];
     assert_eq!(losses, expected);
