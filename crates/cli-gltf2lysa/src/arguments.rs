@@ -4,17 +4,19 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Parser, ValueEnum, value_parser};
-use lysa_convert::{LossKind, Options, Quality};
+use lysa_cli_support::{Overwrite, Shell};
+use lysa_convert::{LossKind, Options, Quality, Target};
 
 const EXAMPLES: &str = "\
 Examples:
   gltf2lysa ship.glb res/models/ship.assets
   gltf2lysa -f bc1 --max-size 1024 --strict --allow cameras,lights ship.gltf ship.assets
+  gltf2lysa --target desktop knight.glb knight.assets
 
 The exit status is 0 on success, 1 on failure and 2 for wrong usage. After a failure, an
 earlier OUTPUT is still whole.";
 
-/// Converts a glTF scene to Lysa's .assets format, and says what it could not keep
+/// Converts a glTF scene to Lysa's .assets format, and says what Lysa will not show
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES, args_override_self = true)]
 pub struct Arguments {
@@ -25,13 +27,16 @@ pub struct Arguments {
     #[arg(required_unless_present = "completions")]
     pub output: Option<PathBuf>,
 
+    /// Who will load the file
+    #[arg(long, ignore_case = true, default_value = "lysa", value_parser = target())]
+    target: Target,
     /// List each image, the bytes by kind, and every loss in full
     #[arg(short, long)]
     pub verbose: bool,
     /// The number of threads, or 0 for one a core; the output is the same
     #[arg(short, long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u16).range(..=1024))]
     pub threads: u16,
-    /// The format of albedo and emissive images; other maps are always BC7
+    /// The format of colour images; other maps are BC7, and small palettes RGBA8
     #[arg(short, long, value_enum, ignore_case = true, default_value_t = Format::Bc7)]
     format: Format,
     /// How hard the texture encoder tries
@@ -50,7 +55,7 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR")]
     pub root: Option<PathBuf>,
 
-    /// Fail if anything would be lost that --allow has not accepted
+    /// Fail on any warning that --allow has not accepted
     #[arg(long)]
     pub strict: bool,
     /// Accept a kind of loss without a warning; repeat it, or list kinds with commas
@@ -62,9 +67,11 @@ pub struct Arguments {
     /// List every file that was read in FILE, in Make syntax
     #[arg(long, value_name = "FILE")]
     pub depfile: Option<PathBuf>,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
     /// Print a completion script for SHELL
     #[arg(long, value_name = "SHELL", exclusive = true)]
-    pub completions: Option<clap_complete::Shell>,
+    pub completions: Option<Shell>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -77,6 +84,12 @@ enum Format {
     Bc3,
     /// The best picture
     Bc7,
+}
+
+fn target() -> impl TypedValueParser<Value = Target> {
+    let targets =
+        Target::ALL.iter().map(|target| PossibleValue::new(target.name()).help(target.meaning()));
+    PossibleValuesParser::new(targets).try_map(|name| name.parse::<Target>())
 }
 
 fn quality() -> impl TypedValueParser<Value = Quality> {
@@ -100,6 +113,7 @@ fn loss_kinds() -> impl TypedValueParser<Value = LossKind> {
 impl Arguments {
     pub fn options(&self) -> Options {
         let mut options = Options::default();
+        options.target = self.target;
         options.color_format = match self.format {
             Format::Bc1 => lysa_convert::Format::Bc1,
             Format::Bc2 => lysa_convert::Format::Bc2,

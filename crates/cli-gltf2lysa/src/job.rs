@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use lysa_cli_support::{Kind, Replacement, count_bar};
 use lysa_convert::{Blob, Conversion, DiskFiles, Error, Hooks, Loss, Report};
-use lysa_pack::Replacement;
 
 use crate::arguments::Arguments;
 use crate::{depfile, json, messages};
@@ -20,43 +19,50 @@ pub struct Job<'a> {
 }
 
 impl Job<'_> {
-    pub fn run(&self) -> Result<()> {
+    pub fn run(&self, stdout: &mut dyn Write) -> Result<()> {
+        let started = Instant::now();
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(self.arguments.threads.into()).build();
-        pool.context("cannot start the threads; try a smaller -t")?.install(|| self.convert())
-    }
-
-    fn convert(&self) -> Result<()> {
-        let started = Instant::now();
-        let model = Blob::open(self.input)
-            .with_context(|| format!("cannot read {}", self.input.display()))?;
-        // Begun now, so that a fault in one of them is known before the long work.
-        let mut output = Replacement::create(self.output)?.write_behind();
-        let report_file = self.arguments.report.as_ref().map(Replacement::create).transpose()?;
-        let depfile = self.arguments.depfile.as_ref().map(Replacement::create).transpose()?;
-
-        let (conversion, inputs) = self.prepare(model)?;
-        self.refuse_to_overwrite(&inputs)?;
-        let rule = depfile.as_ref().map(|_| depfile::rule(self.output, &inputs)).transpose()?;
-        messages::losses(conversion.losses(), self.arguments);
-        if let Err(refusal) = self.judge(conversion.losses()) {
-            finish(report_file, &json::report(self, conversion.losses(), None))?;
-            return Err(refusal);
-        }
-
-        let report = self.write(conversion, &mut output)?;
-        messages::notes(&report);
-        finish(report_file, &json::report(self, &report.losses, Some(&report)))?;
-        finish(depfile, &rule.unwrap_or_default())?;
-        output.commit()?;
+        let pool = pool.context("cannot start the threads; try a smaller -t")?;
+        let report = pool.install(|| self.convert())?;
         if self.arguments.verbose {
-            messages::summary(&report, self.output, started.elapsed());
+            messages::summary(stdout, &report, self.output, started.elapsed())?;
         }
         Ok(())
     }
 
-    /// Also gives every file that the conversion reads, the model first.
-    fn prepare(&self, model: Blob) -> Result<(Conversion, Vec<PathBuf>)> {
+    fn convert(&self) -> Result<Report> {
+        let Arguments { report: report_path, depfile: depfile_path, overwrite, .. } =
+            self.arguments;
+        let (conversion, side_files) = self.prepare()?;
+
+        // Begun now, so that a fault in one of them is known before the long work.
+        self.refuse_mistaken_names()?;
+        let inputs = || side_files.iter().map(PathBuf::as_path).chain([self.input]);
+        let create = |path: &Path, kind| overwrite.create(path, kind, inputs());
+        let mut output = create(self.output, Kind::ASSETS)?.write_behind();
+        let report_file = report_path.as_ref().map(|path| create(path, json::KIND)).transpose()?;
+        let depfile = depfile_path.as_ref().map(|path| create(path, depfile::KIND)).transpose()?;
+        let rules = depfile.as_ref().map(|_| depfile::rules(self.output, self.input, &side_files));
+        let rules = rules.transpose()?.unwrap_or_default();
+
+        messages::losses(conversion.losses(), self.arguments);
+        if let Err(refusal) = self.judge(conversion.losses()) {
+            finish(report_file, &json::report(self.arguments, conversion.losses(), None))?;
+            return Err(refusal);
+        }
+        let report = self.write(conversion, &mut output)?;
+        messages::notes(&report);
+        finish(report_file, &json::report(self.arguments, &report.losses, Some(&report)))?;
+        finish(depfile, &rules)?;
+        output.commit()?;
+        Ok(report)
+    }
+
+    /// Also gives every side file that the conversion reads.
+    fn prepare(&self) -> Result<(Conversion, Vec<PathBuf>)> {
+        let model = Blob::open(self.input)
+            .with_context(|| format!("cannot read {}", self.input.display()))?;
         let mut files = DiskFiles::beside(self.input)
             .with_context(|| format!("cannot find the folder of {}", self.input.display()))?;
         if let Some(root) = &self.arguments.root {
@@ -67,20 +73,18 @@ impl Job<'_> {
             files.open(path).inspect(|blob| side_files.extend(blob.path().map(Path::to_owned)))
         };
         let conversion = Conversion::prepare(model, open, &self.arguments.options());
-        let conversion = conversion.map_err(|error| self.explain(error))?;
-        Ok((conversion, [self.input.to_owned()].into_iter().chain(side_files).collect()))
+        Ok((conversion.map_err(|error| self.explain(error))?, Vec::from_iter(side_files)))
     }
 
-    fn refuse_to_overwrite(&self, inputs: &[PathBuf]) -> Result<()> {
-        let mut claimed: BTreeSet<PathBuf> =
-            inputs.iter().filter_map(|path| identity(path)).collect();
+    fn refuse_mistaken_names(&self) -> Result<()> {
+        let mut claimed = BTreeSet::new();
         let extras =
             self.arguments.report.iter().chain(&self.arguments.depfile).map(PathBuf::as_path);
         for output in [self.output].into_iter().chain(extras) {
             let is_new = identity(output).is_none_or(|path| claimed.insert(path));
-            ensure!(is_new, "{} is also an input, or another output", output.display());
+            ensure!(is_new, "{} is also another output", output.display());
         }
-        // `gltf2lysa *.glb` in a folder of two models would destroy the second.
+        // `gltf2lysa --force *.glb` in a folder of two models would destroy the second.
         let extension = self.output.extension().unwrap_or_default();
         if extension.eq_ignore_ascii_case("glb") || extension.eq_ignore_ascii_case("gltf") {
             bail!("the output {} is named like a model; name it .assets", self.output.display());
@@ -90,7 +94,8 @@ impl Job<'_> {
 
     fn judge(&self, losses: &[Loss]) -> Result<()> {
         let refused = losses.iter().filter(|loss| !self.arguments.allow.contains(&loss.kind));
-        let kinds: Vec<&str> = refused.map(|loss| loss.kind.name()).collect();
+        let mut kinds: Vec<&str> = refused.map(|loss| loss.kind.name()).collect();
+        kinds.dedup();
         ensure!(
             kinds.is_empty() || !self.arguments.strict,
             "{}: --strict refuses the losses above; accept them with --allow {}",
@@ -101,12 +106,7 @@ impl Job<'_> {
     }
 
     fn write(&self, conversion: Conversion, output: &mut Replacement) -> Result<Report> {
-        // It draws on stderr, and only if that is a terminal.
-        let bar = ProgressBar::no_length()
-            .with_style(ProgressStyle::with_template(
-                "Encoding textures {wide_bar} {percent:>3}% {eta}",
-            )?)
-            .with_finish(ProgressFinish::AndClear);
+        let bar = count_bar().with_message("Encoding textures");
         let progress = |done, total| {
             bar.set_length(total);
             bar.set_position(done);

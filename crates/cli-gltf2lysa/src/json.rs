@@ -1,29 +1,42 @@
 //! The file that `--report` writes.
 
+use std::path::PathBuf;
+
+use lysa_cli_support::Kind;
 use lysa_convert::{ImageReport, Loss, Report};
 use serde_json::{Value, json};
 
-use crate::job::Job;
+use crate::arguments::Arguments;
+
+/// Members are sorted, so a report starts in one of two ways.
+pub const KIND: Kind = Kind::new("a report that gltf2lysa wrote", |head| {
+    let text = String::from_utf8_lossy(head);
+    text.starts_with("{\n  \"bytes\": {\n    \"animation\": ")
+        || text.starts_with("{\n  \"input\": ") && text.contains("\n  \"losses\": [")
+});
 
 /// `outcome` is `None` if `--strict` refused the losses.
-pub fn report(job: &Job<'_>, losses: &[Loss], outcome: Option<&Report>) -> Vec<u8> {
+pub fn report(arguments: &Arguments, losses: &[Loss], outcome: Option<&Report>) -> Vec<u8> {
     let losses = losses.iter().map(|loss| {
         json!({
             "kind": loss.kind.name(),
-            "meaning": loss.kind.meaning(),
-            "allowed": job.arguments.allow.contains(&loss.kind),
+            "meaning": loss.meaning(),
+            "kept": loss.kept,
+            "allowed": arguments.allow.contains(&loss.kind),
             "items": loss.items,
         })
     });
+    let text = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
     let mut document = json!({
         "version": 1,
-        "input": job.input.to_string_lossy(),
-        "output": job.output.to_string_lossy(),
+        "input": text(&arguments.input),
+        "output": text(&arguments.output),
         "written": outcome.is_some(),
         "losses": losses.collect::<Value>(),
     });
-    if let Some(Report { images, counts, bytes, .. }) = outcome {
+    if let Some(Report { images, counts, bytes, notes, .. }) = outcome {
         document["images"] = images.iter().map(image).collect();
+        document["notes"] = notes.iter().map(ToString::to_string).collect();
         document["counts"] = json!({
             "nodes": counts.nodes,
             "meshes": counts.meshes,

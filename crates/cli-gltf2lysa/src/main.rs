@@ -6,29 +6,23 @@ mod job;
 mod json;
 mod messages;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use lysa_cli_support::{parse, run, write_completions};
 
 use arguments::Arguments;
 use job::Job;
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    if let Some(shell) = arguments.completions {
-        let mut script = Vec::new();
-        clap_complete::generate(shell, &mut Arguments::command(), "gltf2lysa", &mut script);
-        _ = io::stdout().write_all(&script);
-    }
-    let (Some(input), Some(output)) = (&arguments.input, &arguments.output) else {
-        return ExitCode::SUCCESS;
-    };
-    match (Job { input, output, arguments: &arguments }).run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            messages::failure(&error, input, output);
-            ExitCode::FAILURE
+    let arguments: Arguments = parse();
+    run(|stdout| {
+        if let Some(shell) = arguments.completions {
+            write_completions::<Arguments>(stdout, shell)?;
         }
-    }
+        let (Some(input), Some(output)) = (&arguments.input, &arguments.output) else {
+            return Ok(());
+        };
+        let job = Job { input, output, arguments: &arguments };
+        job.run(stdout).inspect_err(|_| messages::announce_failure(input, output))
+    })
 }

@@ -6,7 +6,7 @@ use crate::{Folder, textured, translucent_png};
 fn bad_input_names_the_file_and_the_cause_and_leaves_the_old_output() {
     let (glb, png) = (Gltf::quad().glb(), translucent_png());
     let folder = Folder::with(&[
-        ("old.assets", b"old"),
+        ("old.assets", b"ASSETS old"),
         ("cut.glb", &glb[..glb.len() - 9]),
         ("lfs.glb", b"version https://git-lfs.github.com/spec/v1\n"),
         ("lonely.glb", &textured("gone.png").glb()),
@@ -26,7 +26,7 @@ fn bad_input_names_the_file_and_the_cause_and_leaves_the_old_output() {
         folder
             .run(&format!("{input} old.assets --depfile d --report r"))
             .expect(1, &[cause, &verdict]);
-        assert_eq!((folder.read("old.assets"), folder.file_count()), (b"old".to_vec(), 6));
+        assert_eq!((folder.read("old.assets"), folder.file_count()), (b"ASSETS old".to_vec(), 6));
     }
 }
 
@@ -36,10 +36,29 @@ fn an_output_that_cannot_or_should_not_be_written_is_refused() {
     let folder = Folder::with(&[("a.glb", &glb), ("b.glb", &glb), ("a.png", &png)]);
     folder.run("a.glb nowhere/a.assets").expect(1, &["nowhere/a.assets", "does not exist"]);
     folder.run("a.glb a.assets --report nowhere/r").expect(1, &["nowhere/r"]);
-    folder.run("a.glb ./a.png").expect(1, &["also an input"]);
+    folder.run("a.glb ./a.png").expect(1, &["it is the input"]);
     folder.run("a.glb a.assets --depfile a.assets").expect(1, &["another output"]);
     folder.run("a.glb b.glb").expect(1, &["named like a model"]);
     assert_eq!((folder.read("b.glb"), folder.read("a.png"), folder.file_count()), (glb, png, 3));
+}
+
+#[test]
+fn only_an_earlier_output_is_replaced_unless_forced_and_never_an_input() {
+    let (glb, png) = (textured("a.png").glb(), translucent_png());
+    let makefile = b"all: \\\n  a.assets\n\techo done\n";
+    let folder = Folder::with(&[("a.glb", &glb), ("a.png", &png), ("Makefile", makefile)]);
+    for outputs in ["{}", "a.assets --depfile {}", "a.assets --report {}"] {
+        let command = |file| format!("a.glb {}", outputs.replace("{}", file));
+        folder.run(&command("Makefile")).expect(1, &["Makefile", "--force"]);
+        folder.run(&command("a.png --force")).expect(1, &["it is the input"]);
+    }
+    assert_eq!((folder.read("Makefile"), folder.read("a.png")), (makefile.to_vec(), png));
+
+    for _ in 0..2 {
+        folder.run("a.glb a.assets --depfile a.d --report a.json").expect(0, &[]);
+    }
+    folder.run("a.glb Makefile --force").expect(0, &[]);
+    assert_eq!(folder.read("Makefile"), folder.read("a.assets"));
 }
 
 #[test]

@@ -33,8 +33,12 @@ fn a_clean_conversion_is_silent() {
 
 #[test]
 fn strict_passes_once_every_loss_is_allowed() {
-    let lossy =
-        Gltf::quad().set("nodes.1", json!({ "name": "Eye\u{1b}[2J", "camera": 0, "extras": 1 }));
+    let lossy = Gltf::quad()
+        .set("nodes.1", json!({ "name": "Eye\u{1b}[2J", "camera": 0, "extras": 1 }))
+        .set(
+            "cameras.0",
+            json!({ "type": "perspective", "perspective": { "yfov": 1, "znear": 1 } }),
+        );
     let folder = Folder::with(&[("a.glb", &lossy.glb())]);
     let command = "a.glb a.assets --strict --report a.json --allow extras";
     folder.run(command).expect(1, &["error[cameras]", "Eye\\u{1b}[2J", "with --allow cameras\n"]);
@@ -76,7 +80,7 @@ fn the_format_is_bc7_unless_another_is_named() {
 
 #[test]
 fn the_depfile_lists_what_was_read_as_plain_names() {
-    let name = "a b#$(c).png";
+    let name = "a b#$(c)[1]%.png";
     let folder = Folder::with(&[
         ("art/a.glb", &textured(name).set("images.1.uri", "unused.png").glb()),
         (&format!("art/{name}"), &translucent_png()),
@@ -85,7 +89,14 @@ fn the_depfile_lists_what_was_read_as_plain_names() {
     ]);
     folder.run("art/a.glb a.assets --depfile a.d").expect(0, &[]);
     let rule = String::from_utf8(folder.read("a.d")).unwrap();
-    assert_eq!(rule, "a.assets: \\\n  art/a.glb \\\n  art/a\\ b\\#$$(c).png\n");
+    let lines = [
+        r"a.assets: \",
+        r"  art/a.glb \",
+        r"  art/a\ b\#$$(c)\[1]%.png",
+        // With this rule, Make goes on after the image is renamed.
+        r"art/a\ b\#$$(c)\[1]\%.png:",
+    ];
+    assert_eq!(Vec::from_iter(rule.lines()), lines);
     folder.run("b.glb b.assets --depfile b.d").expect(1, &["x;y.png", "rename it"]);
 }
 
