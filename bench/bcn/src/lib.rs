@@ -3,16 +3,9 @@
 use bcn_encode::{Format, Quality};
 use ctt_bc7enc_rdo::bindings::bc7e_compress_block_params as Bc7eSettings;
 use ctt_bc7f::bindings::{cPackBC7FlagDefault, cPackBC7FlagDefaultFaster};
+pub use samples::Surface;
 
 pub const OURS: &str = "bcn-encode";
-
-/// RGBA8 pixels whose sides are multiples of 4.
-#[derive(Clone, Copy)]
-pub struct Surface<'a> {
-    pub rgba: &'a [u8],
-    pub width: u32,
-    pub height: u32,
-}
 
 type Encode = dyn Fn(Surface<'_>, &mut [u8]);
 

@@ -1,7 +1,6 @@
 //! Speed and PSNR of bcn-encode beside its peers, as Markdown tables and an SVG plot.
 
 mod plot;
-mod samples;
 mod score;
 
 use std::fs;

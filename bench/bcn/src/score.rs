@@ -1,14 +1,11 @@
 //! Speed and error, measured the same way for every encoder.
 
-use bcn_encode::{Channels, Format};
+use bcn_encode::Format;
 use bench_bcn::{Contender, Surface};
-
-use crate::samples::Sample;
+use samples::{HIGHEST_PSNR, Sample};
 
 /// A fast encoder repeats within a round for this long, and its best run counts.
 const SECONDS_PER_ROUND: f64 = 0.003;
-/// What a lossless image adds to the mean.
-const HIGHEST_PSNR: f64 = 100.0;
 
 pub struct Score<'a> {
     pub contender: &'a Contender,
@@ -58,14 +55,10 @@ pub fn measure<'a>(
 }
 
 fn psnr(format: Format, sample: &Sample, blocks: &[u8]) -> f64 {
-    let channels = match format {
-        Format::Bc4 => Channels::R,
-        Format::Bc5 => Channels::Rg,
-        _ if sample.opaque => Channels::Rgb,
-        _ => Channels::Rgba,
-    };
     let decoded = decode(format, blocks, sample.surface());
-    bcn_encode::psnr(sample.surface().rgba, &decoded, channels).unwrap_or(0.0).min(HIGHEST_PSNR)
+    bcn_encode::psnr(sample.surface().rgba, &decoded, sample.channels(format))
+        .unwrap_or(0.0)
+        .min(HIGHEST_PSNR)
 }
 
 /// Decodes with bcdec, which rounds BC1 to BC5 to nearest, as GPUs and the peers assume.

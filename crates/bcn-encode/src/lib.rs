@@ -45,6 +45,9 @@ pub mod srgb;
 pub use container::{ColorSpace, Texture};
 #[cfg(feature = "decode")]
 pub use decode::{Decoder, decode_into};
+#[cfg(feature = "tuning")]
+#[doc(hidden)]
+pub use encode::tuning;
 #[cfg(feature = "encode")]
 pub use encode::{ENCODER_VERSION, Encoder, encode_into};
 pub use error::Error;

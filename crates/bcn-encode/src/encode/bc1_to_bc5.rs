@@ -1,11 +1,11 @@
 //! BC1 to BC5, which are put together from colour blocks and channel blocks.
 
-use super::Settings;
+use lysa_lanes::{Int, Isa, Real, each, lane_count, vectorised};
+
 use super::channel_block::{encode_explicit, encode_interpolated};
 use super::colour_block::{ColourBlocks, ColourEffort};
-use super::isa::Isa;
-use super::lanes::{Int, Real, lane_count};
-use super::worker::Tiles;
+use super::settings::Settings;
+use super::tile::Tiles;
 use crate::Format;
 
 /// Encodes each tile into the bytes beside it.

@@ -1,9 +1,6 @@
 //! Writes the bit fields of a batch of blocks.
 
-use fearless_simd::prelude::*;
-
-use super::isa::Isa;
-use super::lanes::{Int, Mask};
+use lysa_lanes::{Int, Isa, Mask, each, prelude::*};
 
 /// A block of `WORDS` 16-bit words (4 or 8) in each lane, filled from the lowest bit up.
 #[derive(Clone, Copy)]

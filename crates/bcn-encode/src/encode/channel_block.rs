@@ -1,8 +1,11 @@
 //! The 8-byte blocks that hold one channel: BC4's, which BC3 and BC5 use too, and BC2's alpha.
+//!
+//! One line is fitted with eight positions. Higher qualities also set aside the pixels near 0 or 255,
+//! which the format's other mode stores exactly, fit six positions to the rest, and keep the better.
+
+use lysa_lanes::{Int, Isa, Mask, Real, each, vectorised};
 
 use super::bits::Bits;
-use super::isa::Isa;
-use super::lanes::{Int, Mask, Real};
 use super::line::{Arithmetic, Depth, Grid, Lines, Parity, Problem};
 use super::subsets::{Subsets, whole_range};
 use super::tile::Channel;
@@ -11,7 +14,7 @@ const EIGHT_VALUES: Grid = Grid::new([8; 4], Parity::Free, 7, Arithmetic::Exact)
 const SIX_VALUES: Grid = Grid::new([8; 4], Parity::Free, 5, Arithmetic::Exact);
 
 #[derive(Clone, Copy)]
-pub(super) struct ChannelEffort {
+pub struct ChannelEffort {
     pub eight_values: Depth,
     /// How to try the mode that has six values on the line, and 0 and 255 beside it.
     pub six_values: Option<Depth>,

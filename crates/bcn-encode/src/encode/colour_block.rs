@@ -1,8 +1,12 @@
 //! The 8-byte colour block of BC1, BC2 and BC3.
+//!
+//! One line is fitted in RGB565, with four positions. BC1 can fit a second with three, and keeps the
+//! better; the order of the ends tells a decoder which it is. In a cut-out the holes are split off as
+//! a subset of their own, so that the line serves only the pixels that show.
+
+use lysa_lanes::{Int, Isa, Mask, Real, each, vectorised};
 
 use super::bits::Bits;
-use super::isa::Isa;
-use super::lanes::{Int, Mask, Real};
 use super::line::{Arithmetic, Depth, Grid, Lines, Parity, Problem};
 use super::subsets::Subsets;
 use super::tile::Channel;
@@ -14,7 +18,7 @@ const THREE_COLOURS: Grid = Grid::new([5, 6, 5, 8], Parity::Free, 2, Arithmetic:
 const LOW_BITS: i16 = 0x5555;
 
 #[derive(Clone, Copy)]
-pub(super) struct ColourEffort {
+pub struct ColourEffort {
     pub four_colours: Depth,
     /// How to try the mode that has a midpoint in place of two thirds. Only BC1 has it.
     pub three_colours: Option<Depth>,

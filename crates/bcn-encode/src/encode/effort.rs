@@ -1,4 +1,9 @@
 //! What each quality spends its time on.
+//!
+//! `cargo xtask bench tune` derives these numbers from a folder of textures, and prints them beside
+//! the ones here. It grows each list of first guesses by adding the one that most raises the mean
+//! PSNR, so that every quality can take the start of the list. It then moves each count, threshold and
+//! factor of BC7's plans for as long as the gain in PSNR is worth the time.
 
 use super::bc7::{Bc7Effort, Plan, Round, Thresholds};
 use super::channel_block::ChannelEffort;
@@ -6,7 +11,8 @@ use super::colour_block::ColourEffort;
 use super::line::{Depth, Inset};
 use crate::Quality;
 
-pub(super) struct Effort {
+#[derive(Clone, Copy)]
+pub struct Effort {
     pub colour: ColourEffort,
     pub channel: ChannelEffort,
     pub bc7: Bc7Effort,
@@ -18,9 +24,6 @@ impl Effort {
         &EFFORTS[quality as usize]
     }
 }
-
-// Each list of first guesses was grown by adding the one that most raised the mean PSNR of a mix of
-// albedo, normal, packed and photographic textures.
 
 #[rustfmt::skip]
 const COLOUR_STARTS: [Inset; 12] = [

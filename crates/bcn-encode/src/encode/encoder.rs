@@ -3,11 +3,12 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
-use fearless_simd::Level;
+use lysa_lanes::Level;
 
 use super::effort::Effort;
+use super::settings::Settings;
 use super::tile::Image;
-use super::worker::{Settings, Worker};
+use super::worker::Worker;
 use crate::{Error, Format, Quality, pixels};
 
 /// Changes whenever the same input may give other blocks. Put it in the key of a cache.
@@ -59,6 +60,7 @@ pub fn encode_into(
 pub struct Encoder<'a> {
     format: Format,
     quality: Quality,
+    effort: &'static Effort,
     weights: [f32; 4],
     punch_through: Option<u8>,
     row_pitch: Option<usize>,
@@ -74,6 +76,7 @@ impl<'a> Encoder<'a> {
         Self {
             format,
             quality,
+            effort: Effort::of(quality),
             weights: [1.0; 4],
             punch_through: None,
             row_pitch: None,
@@ -82,6 +85,13 @@ impl<'a> Encoder<'a> {
             progress: None,
             level: Level::new(),
         }
+    }
+
+    /// Searches as `effort` says, whatever the quality.
+    #[cfg(feature = "tuning")]
+    #[doc(hidden)]
+    pub fn effort(self, effort: &'static Effort) -> Self {
+        Self { effort, ..self }
     }
 
     /// Sets how much the squared errors of red, green, blue and alpha count. Only the ratios
@@ -195,7 +205,7 @@ impl<'a> Encoder<'a> {
         let colour = (shares[0] + shares[1] + shares[2]) / 3.0;
         Ok(Settings {
             format: self.format,
-            effort: Effort::of(self.quality),
+            effort: self.effort,
             weights: shares.map(|share| share / colour),
             punch_through: self.punch_through,
         })

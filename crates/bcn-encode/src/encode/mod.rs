@@ -8,6 +8,7 @@
     clippy::needless_range_loop,
     reason = "kernels index several small arrays with one counter"
 )]
+#![allow(missing_docs, reason = "only the tuning benchmark sees the efforts")]
 
 #[macro_use]
 mod macros;
@@ -19,13 +20,21 @@ mod channel_block;
 mod colour_block;
 mod effort;
 mod encoder;
-mod isa;
-mod lanes;
 mod line;
 mod moments;
+mod settings;
 mod subsets;
 mod tile;
 mod worker;
 
 pub use encoder::{ENCODER_VERSION, Encoder, encode_into};
-use worker::Settings;
+
+/// What `cargo xtask bench tune` varies. It may change in any release.
+#[cfg(feature = "tuning")]
+pub mod tuning {
+    pub use super::bc7::{Bc7Effort, Plan, Round, Thresholds};
+    pub use super::channel_block::ChannelEffort;
+    pub use super::colour_block::ColourEffort;
+    pub use super::effort::Effort;
+    pub use super::line::{Depth, Inset};
+}

@@ -1,7 +1,12 @@
 //! Sums and sums of products, from which the best line through some pixels and its error follow.
+//!
+//! Moments add and subtract, so a subset's come from the whole block's less the other subsets'. About
+//! the mean they are a scatter matrix, whose greatest eigenvalue is the spread along the best line,
+//! and whose other eigenvalues sum to the error that no line can remove. Both are estimated from the
+//! trace and the 2x2 minors, with no iteration.
 
-use super::isa::Isa;
-use super::lanes::{HalfSum, Int, Real};
+use lysa_lanes::{HalfSum, Int, Isa, Real, each};
+
 use super::subsets::Subsets;
 use super::tile::Channel;
 

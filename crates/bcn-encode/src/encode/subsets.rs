@@ -1,7 +1,7 @@
 //! The division of each block's pixels into subsets, each of which gets a line of its own.
 
-use super::isa::Isa;
-use super::lanes::{Int, Mask, Real};
+use lysa_lanes::{Int, Isa, Mask, Real, each};
+
 use super::tile::Channel;
 
 /// For each of `N` subsets and each pixel, the blocks in which the pixel belongs to the subset.

@@ -1,9 +1,6 @@
 //! A run of blocks that fits the cache, and the transposition of a batch of them into lanes.
 
-use fearless_simd::prelude::*;
-
-use super::isa::Isa;
-use super::lanes::{Int, MAX_LANES, lane_count};
+use lysa_lanes::{Int, Isa, MAX_LANES, each, lane_count, prelude::*, vectorised};
 
 /// Four RGBA pixels: one row of a block.
 pub(super) type BlockRow = [u8; 16];
@@ -26,6 +23,9 @@ pub(super) struct Tile<'a> {
     rows: [&'a [BlockRow]; 4],
     len: usize,
 }
+
+/// Tiles, each with room for its blocks in whole batches.
+pub(super) type Tiles<'a, 'data> = &'a mut dyn Iterator<Item = (Tile<'data>, &'data mut [u8])>;
 
 /// Room for a tile that cannot be read where it lies.
 #[derive(Default)]

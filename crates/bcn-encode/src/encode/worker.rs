@@ -1,22 +1,11 @@
 //! One thread's way through rows of blocks, tile by tile.
 
-use fearless_simd::Level;
+use lysa_lanes::{Isa, Kernel, Level, MAX_LANES, dispatch};
 
-use super::effort::Effort;
-use super::isa::{Isa, Kernel, dispatch};
-use super::lanes::MAX_LANES;
-use super::tile::{Image, Tile, TileBuffer};
+use super::settings::Settings;
+use super::tile::{Image, TileBuffer, Tiles};
 use super::{bc1_to_bc5, bc7};
 use crate::Format;
-
-/// All that a block's bytes depend on, besides its pixels.
-#[derive(Clone, Copy)]
-pub(super) struct Settings {
-    pub format: Format,
-    pub effort: &'static Effort,
-    pub weights: [f32; 4],
-    pub punch_through: Option<u8>,
-}
 
 pub(super) struct Worker<'a> {
     settings: &'a Settings,
@@ -92,9 +81,6 @@ impl<'a> Worker<'a> {
     }
 }
 
-/// Tiles, each with room for its blocks in whole batches.
-pub(super) type Tiles<'a, 'data> = &'a mut dyn Iterator<Item = (Tile<'data>, &'data mut [u8])>;
-
 struct Job<'a, 'data> {
     settings: &'a Settings,
     tiles: Tiles<'a, 'data>,
@@ -105,9 +91,9 @@ impl Kernel for Job<'_, '_> {
     fn run<S: Isa>(self, simd: S) {
         let Self { settings, tiles, scratch } = self;
         match settings.format {
-            Format::Bc7 => {
-                tiles.for_each(|(tile, blocks)| bc7::encode(simd, settings, &tile, scratch, blocks))
-            }
+            Format::Bc7 => tiles.for_each(|(tile, blocks)| {
+                bc7::encode(simd, &settings.effort.bc7, &settings.weights, &tile, scratch, blocks)
+            }),
             _ => bc1_to_bc5::encode(simd, settings, tiles),
         }
     }

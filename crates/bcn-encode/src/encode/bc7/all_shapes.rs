@@ -1,10 +1,14 @@
-//! Predicts the error of every shape, on a tour that moves few pixels from one to the next.
+//! Predicts the error of every shape, from the moments of its subsets.
+//!
+//! The shapes are visited on a tour that moves few pixels from one to the next, so a subset's moments
+//! follow from the previous ones by a few additions. The last subset is what the others leave. No
+//! line is fitted: the spread along and off each best line is enough for the error model.
+
+use lysa_lanes::{Int, Isa, Real, each, vectorised};
 
 use super::predict::Predictor;
 use super::shapes::tour;
 use super::shortlists::{Shortlists, key};
-use crate::encode::isa::Isa;
-use crate::encode::lanes::{Int, Real};
 use crate::encode::moments::{Moments, Spread};
 
 /// The number of stops whose moments are held at once.

@@ -1,10 +1,14 @@
 //! Fits and packs a batch of blocks in one mode.
+//!
+//! Each lane has its own variant of the mode: a shape, or the channel that is split off. The variant
+//! becomes masks or a swap of channels, after which all lanes solve the same line problem. A line
+//! whose anchor pixel lies in its upper half is then reversed, since that index is stored a bit short.
+
+use lysa_lanes::{Int, Isa, MAX_LANES, Real, each, lane_count, vectorised};
 
 use super::modes::Mode;
 use super::shapes::shapes;
 use crate::encode::bits::Bits;
-use crate::encode::isa::Isa;
-use crate::encode::lanes::{Int, MAX_LANES, Real, lane_count};
 use crate::encode::line::{Depth, Grid, Lines, Parity, Problem};
 use crate::encode::subsets::Subsets;
 use crate::encode::tile::Channel;

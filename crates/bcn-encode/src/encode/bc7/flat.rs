@@ -1,4 +1,7 @@
 //! Blocks of one colour, which mode 5 reproduces exactly.
+//!
+//! Its 7-bit ends cannot hold every value, but for each value some pair of them decodes to it at
+//! index 1. A table made at compile time has those pairs, and alpha has 8 bits of its own.
 
 /// For each value, the two 7-bit codes that decode to it at index 1, as 14 bits.
 static ENDPOINTS: [u16; 256] = {

@@ -1,10 +1,14 @@
 //! Predicts the error of a few two-subset shapes, which a quick look in integers has picked.
+//!
+//! A second subset pays where the two means lie far apart across the block's own line. So the pixels
+//! are centred and flattened along that line, and one subset's sum is carried along the tour of all
+//! 64 shapes in 16 bits. Only the shapes with the greatest sums get moments and a predicted error.
+
+use lysa_lanes::{Int, Isa, MAX_LANES, Real, each, vectorised};
 
 use super::predict::Predictor;
 use super::shapes::{shapes, tour};
 use super::shortlists::{Shortlists, key};
-use crate::encode::isa::Isa;
-use crate::encode::lanes::{Int, MAX_LANES, Real};
 use crate::encode::moments::{Moments, Spread};
 use crate::encode::subsets::Subsets;
 

@@ -3,11 +3,11 @@
 //! The error has three nearly independent parts: the pixels' distance from the line, the spacing of
 //! the positions on it, and the rounding of its ends.
 
+use lysa_lanes::{Int, Isa, Real, each, vectorised};
+
 use super::costs::{self, Cost};
 use super::modes::Mode;
 use super::shortlists::{Shortlists, key};
-use crate::encode::isa::Isa;
-use crate::encode::lanes::{Int, Real};
 use crate::encode::moments::{Moments, Scatter, Spread};
 use crate::encode::subsets::{Subsets, whole_range};
 use crate::encode::tile::Channel;

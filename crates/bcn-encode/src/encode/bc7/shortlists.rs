@@ -1,8 +1,8 @@
 //! The variants of each mode that promise most.
 
+use lysa_lanes::{Int, Isa, Real};
+
 use super::modes::{MODE_COUNT, Mode};
-use crate::encode::isa::Isa;
-use crate::encode::lanes::{Int, Real};
 
 /// The most variants that are tried, over all modes.
 const MAX_TRIES: usize = 48;

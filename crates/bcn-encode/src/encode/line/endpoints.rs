@@ -1,9 +1,15 @@
 //! From the pixels' indices to the endpoints that suit them.
+//!
+//! With the indices fixed, each channel is a linear regression on the index, and all channels share
+//! its normal equations. The first end is rounded to the grid, and the second is moved to make up for
+//! that error before it is rounded too. Where a format has parity bits, both values are tried. The
+//! polishing search decodes every pair of nearby codes instead, because on a smooth block a lucky
+//! rounding of the interpolated colours matters more than the fit.
+
+use lysa_lanes::{Int, Isa, Real, each, vectorised};
 
 use super::grid::{MAX_VALUE, Parity};
-use super::{Lines, Problem, Survey};
-use crate::encode::isa::Isa;
-use crate::encode::lanes::{Int, Real};
+use super::problem::{Lines, Problem, Survey};
 use crate::encode::tile::Channel;
 
 /// How far outside the storable values an ideal endpoint may lie, in 64ths.

@@ -3,8 +3,8 @@
 //! A *code* is an endpoint's stored number, with its parity bit (BC7's p-bit) as the lowest bit.
 //! A *value* is a channel's 0 to 255 in 64ths.
 
-use crate::encode::isa::Isa;
-use crate::encode::lanes::Int;
+use lysa_lanes::{Int, Isa, each};
+
 use crate::encode::subsets::Subsets;
 
 pub(super) const MAX_VALUE: i16 = 255 * 64;

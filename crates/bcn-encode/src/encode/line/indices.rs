@@ -1,9 +1,15 @@
 //! From a line to the pixels' indices, and the error that they leave.
+//!
+//! A pixel's index is its projection on the line, rounded: one dot product, where comparing it with
+//! every palette colour would take up to 16. The factors are worked out in floats once for a subset,
+//! and scaled so that the work for each pixel is in 16-bit integers. Errors are measured on the
+//! values that a decoder gives.
 
+use lysa_lanes::{Int, Isa, Real, each, vectorised};
+
+use super::depth::Inset;
 use super::grid::Ramps;
-use super::{Inset, Lines, Problem, Survey};
-use crate::encode::isa::Isa;
-use crate::encode::lanes::{Int, Real};
+use super::problem::{Lines, Problem, Survey};
 use crate::encode::moments::dot;
 use crate::encode::tile::Channel;
 

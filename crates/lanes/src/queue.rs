@@ -1,7 +1,7 @@
 //! Lists of block numbers, made without a branch for each block.
 
-use crate::encode::isa::Isa;
-use crate::encode::lanes::{MAX_LANES, lane_count};
+use crate::isa::Isa;
+use crate::numbers::{MAX_LANES, lane_count};
 
 /// For each byte, the numbers of its set bits.
 static SET_BITS: [[u16; 8]; 256] = {
@@ -19,7 +19,7 @@ static SET_BITS: [[u16; 8]; 256] = {
 
 /// Rising numbers, the last of which is repeated to fill its batch.
 #[derive(Default)]
-pub(super) struct Queue {
+pub struct Queue {
     numbers: Vec<u16>,
     len: usize,
 }
@@ -56,8 +56,14 @@ impl Queue {
         self.len = len;
     }
 
+    #[inline(always)]
     pub fn len(&self) -> usize {
         self.len
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
     }
 
     /// The numbers, in whole batches.
@@ -70,4 +76,14 @@ impl Queue {
     pub fn batches<S: Isa>(&self) -> std::slice::ChunksExact<'_, u16> {
         self.padded::<S>().chunks_exact(lane_count::<S>())
     }
+}
+
+/// The numbers of the bits that are set.
+#[inline(always)]
+pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        bit
+    })
 }

@@ -4,12 +4,22 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use bcn_encode::Format;
-use bench_bcn::Surface;
+use bcn_encode::{Channels, Format};
 use lysa_pixels::{Image, Kind};
+
+/// What a lossless image adds to the mean.
+pub const HIGHEST_PSNR: f64 = 100.0;
 
 const TILE: usize = 32;
 const MOSAIC_TILES: usize = 8;
+
+/// RGBA8 pixels whose sides are multiples of 4.
+#[derive(Clone, Copy)]
+pub struct Surface<'a> {
+    pub rgba: &'a [u8],
+    pub width: u32,
+    pub height: u32,
+}
 
 pub struct Sample {
     rgba: Vec<u8>,
@@ -22,6 +32,16 @@ pub struct Sample {
 impl Sample {
     pub fn surface(&self) -> Surface<'_> {
         Surface { rgba: &self.rgba, width: self.width, height: self.height }
+    }
+
+    /// The channels whose error counts in `format`.
+    pub fn channels(&self, format: Format) -> Channels {
+        match format {
+            Format::Bc4 => Channels::R,
+            Format::Bc5 => Channels::Rg,
+            _ if self.opaque => Channels::Rgb,
+            _ => Channels::Rgba,
+        }
     }
 
     /// At most `most` tiles a side, spread evenly over the image and kept on its block grid.

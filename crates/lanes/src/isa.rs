@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 /// An instruction set, with the operations that `fearless_simd` has no single instruction for.
 /// Every override must give exactly the default's result.
-pub(super) trait Isa: Simd {
+pub trait Isa: Simd {
     /// `(a * b + 0x4000) >> 15`. The operands are never both `i16::MIN`.
     #[inline(always)]
     fn mul_q15(self, a: Self::i16s, b: Self::i16s) -> Self::i16s {
@@ -27,7 +27,7 @@ pub(super) trait Isa: Simd {
 }
 
 /// Work that can be compiled for any instruction set.
-pub(super) trait Kernel {
+pub trait Kernel {
     fn run<S: Isa>(self, simd: S);
 }
 
@@ -43,7 +43,7 @@ mod arch {
 
     use super::{Isa, Kernel};
 
-    pub(in crate::encode) fn dispatch(level: Level, kernel: impl Kernel) {
+    pub fn dispatch(level: Level, kernel: impl Kernel) {
         if let Some(simd) = level.as_avx512() {
             kernel.run(simd);
         } else if let Some(simd) = level.as_avx2() {
@@ -126,7 +126,7 @@ mod arch {
 
     use super::{Isa, Kernel};
 
-    pub(in crate::encode) fn dispatch(level: Level, kernel: impl Kernel) {
+    pub fn dispatch(level: Level, kernel: impl Kernel) {
         kernel.run(level.as_neon().expect("the target has NEON"));
     }
 
@@ -156,9 +156,9 @@ mod arch {
 
     impl<S: Simd> Isa for S {}
 
-    pub(in crate::encode) fn dispatch(level: Level, kernel: impl Kernel) {
+    pub fn dispatch(level: Level, kernel: impl Kernel) {
         fearless_simd::dispatch!(level, simd => kernel.run(simd));
     }
 }
 
-pub(super) use arch::dispatch;
+pub use arch::dispatch;

@@ -10,37 +10,37 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Not, Shl, Shr, Sub};
 
 use fearless_simd::prelude::*;
 
-use super::isa::Isa;
+use crate::isa::Isa;
 
 /// The most blocks that a batch has on any instruction set.
-pub(super) const MAX_LANES: usize = 32;
+pub const MAX_LANES: usize = 32;
 
 #[inline(always)]
-pub(super) const fn lane_count<S: Isa>() -> usize {
+pub const fn lane_count<S: Isa>() -> usize {
     S::i16s::LEN
 }
 
 /// A 16-bit integer for each block. Arithmetic wraps.
 #[derive(Clone, Copy)]
-pub(super) struct Int<S: Isa>(S::i16s);
+pub struct Int<S: Isa>(S::i16s);
 
 /// A float for each block. It must never be NaN, on which CPUs disagree.
 ///
 /// `H` is 1 where a loop takes the halves of the batch in turn, so that its state fits in registers.
 #[derive(Clone, Copy)]
-pub(super) struct Real<S: Isa, const H: usize = 2>([S::f32s; H]);
+pub struct Real<S: Isa, const H: usize = 2>([S::f32s; H]);
 
 /// Exact sums of products for half of the batch.
 #[derive(Clone, Copy)]
-pub(super) struct HalfSum<S: Isa>(S::i32s);
+pub struct HalfSum<S: Isa>(S::i32s);
 
 /// A truth value for each block.
 #[derive(Clone, Copy)]
-pub(super) struct Mask<S: Isa>(S::mask16s);
+pub struct Mask<S: Isa>(S::mask16s);
 
 /// Two [`Int`]s side by side, ready for exact 32-bit products.
 #[derive(Clone, Copy)]
-pub(super) struct Pair<S: Isa>([S::i32s; 2]);
+pub struct Pair<S: Isa>([S::i32s; 2]);
 
 macro_rules! operators {
     (@one [$($generics:tt)*] $type:ty, $scalar:ty, $trait:ident $method:ident) => {

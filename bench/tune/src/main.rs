@@ -1,0 +1,47 @@
+//! Derives the numbers in bcn-encode's `effort.rs` from a folder of textures.
+
+mod guesses;
+mod plans;
+mod trial;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use bcn_encode::Format;
+use clap::{Parser, ValueEnum};
+
+use trial::Trial;
+
+/// Derives the encoder's settings again, and prints them beside the current ones
+#[derive(Parser)]
+struct Arguments {
+    /// A folder of PNG or JPEG textures. Normal maps have "normal" in their names
+    #[arg(default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data/textures"))]
+    folder: PathBuf,
+    /// Derive only this part
+    #[arg(long)]
+    only: Option<Part>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    /// The lists of first guesses
+    Guesses,
+    /// BC7's counts, thresholds and factors
+    Plans,
+}
+
+fn main() -> Result<()> {
+    let Arguments { folder, only } = Arguments::parse();
+    let all_samples = samples::load(&folder, false)?;
+    let trial = |format| Trial { format, samples: samples::suited(&all_samples, format).0 };
+    if only != Some(Part::Plans) {
+        for format in [Format::Bc1, Format::Bc4, Format::Bc7] {
+            guesses::derive(&trial(format));
+        }
+    }
+    if only != Some(Part::Guesses) {
+        plans::derive(&trial(Format::Bc7));
+    }
+    Ok(())
+}
