@@ -44,9 +44,15 @@ pub enum Command {
     Extract {
         /// The .skap file
         pack: PathBuf,
-        /// The folder to write into; files of the same name are replaced
+        /// The folder to write into
         #[arg(short, long, value_name = "DIR")]
         output: PathBuf,
+        /// Replace existing files that have other content
+        #[arg(long)]
+        force: bool,
+        /// The most to write [default: 16, or 100 times the pack if that is more]
+        #[arg(long, value_name = "N")]
+        max_gib: Option<u32>,
     },
 }
 
@@ -63,6 +69,12 @@ pub struct Build {
     /// Pack only the files that this names, one a line, relative to DIR
     #[arg(short, long, value_name = "FILE")]
     pub list: Option<PathBuf>,
+    /// Leave out the files and folders that match, such as concept-art; may be repeated
+    #[arg(long, value_name = "GLOB", conflicts_with = "list")]
+    pub exclude: Vec<Pattern>,
+    /// Take the dot files, backups or earlier outputs that match; may be repeated
+    #[arg(long, value_name = "GLOB", conflicts_with = "list")]
+    pub include: Vec<Pattern>,
     /// A folder to put before every name, such as "assets" for Sparky
     #[arg(long, value_name = "FOLDER", value_parser = lysa_vfs::AssetPath::clean)]
     pub prefix: Option<AssetPathBuf>,

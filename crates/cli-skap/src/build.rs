@@ -4,12 +4,11 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
-use lysa_cli_support::{ByteSize, count_bar, printable, write_line, write_table};
-use lysa_skap_build::{BuildVersion, Input, Options, Report};
+use lysa_cli_support::{ByteSize, count_bar, printable, write_line, write_lines, write_table};
+use lysa_skap_build::{BuildVersion, Fault, Input, Options, Report};
 use serde_json::{Value, json};
 
 use crate::arguments::Build;
-use crate::faults;
 
 pub fn run(arguments: Build, stdout: &mut dyn Write) -> Result<()> {
     let folder = arguments.folder.unwrap_or_else(|| ".".into());
@@ -19,6 +18,7 @@ pub fn run(arguments: Build, stdout: &mut dyn Write) -> Result<()> {
     };
     let mut options = Options::new(arguments.build_version.map_or_else(BuildVersion::current, Ok)?);
     options.prefix = arguments.prefix.unwrap_or_default();
+    (options.filter.exclude, options.filter.include) = (arguments.exclude, arguments.include);
     options.music = arguments.music;
     options.padding_cap = if arguments.no_padding { 0 } else { arguments.padding_cap as usize };
     options.models.quality = arguments.quality;
@@ -35,12 +35,18 @@ pub fn run(arguments: Build, stdout: &mut dyn Write) -> Result<()> {
     });
     bar.finish_and_clear();
 
-    let report = outcome.inspect_err(|error| faults::print(error.faults()))?;
-    faults::print(&report.warnings);
+    let report = outcome.inspect_err(|error| print_faults(error.faults()))?;
+    print_faults(&report.warnings);
     if arguments.json {
         Ok(writeln!(stdout, "{:#}", to_json(&report))?)
     } else {
         Ok(write_summary(stdout, &report, &arguments.output)?)
+    }
+}
+
+fn print_faults(faults: &[Fault]) {
+    for fault in faults {
+        _ = write_lines(&mut io::stderr(), fault);
     }
 }
 
@@ -61,6 +67,9 @@ fn write_summary(stdout: &mut dyn Write, report: &Report, output: &Path) -> io::
     }
     rows.push(row("total", files, source, packed));
     write_table(stdout, ["kind", ">files", ">source", ">packed"], rows)?;
+    if !report.left_out.is_empty() {
+        write_line(stdout, &report.left_out)?;
+    }
     let (size, index) = (ByteSize(report.file_bytes), ByteSize(report.file_bytes - packed));
     let (output, version) = (output.display(), report.build_version);
     write_line(
@@ -80,10 +89,14 @@ fn to_json(report: &Report) -> Value {
             "packed_bytes": total.packed_bytes,
         })
     });
+    let left_out = report.left_out.items();
+    let left_out =
+        left_out.map(|item| json!({ "path": item.path, "reason": item.reason.to_string() }));
     json!({
         "build_version": report.build_version.get(),
         "file_bytes": report.file_bytes,
         "kinds": kinds.collect::<Vec<_>>(),
+        "left_out": left_out.collect::<Vec<_>>(),
         "warnings": report.warnings,
     })
 }

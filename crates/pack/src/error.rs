@@ -47,7 +47,8 @@ pub struct Fault {
 }
 
 impl Fault {
-    pub(crate) fn new(path: impl fmt::Display, message: impl fmt::Display) -> Self {
+    /// A fault in the file `path`.
+    pub fn new(path: impl fmt::Display, message: impl fmt::Display) -> Self {
         Self { path: path.to_string(), message: message.to_string() }
     }
 

@@ -5,71 +5,55 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use bytesize::ByteSize;
-use lysa_diagnostics::{Doing, Error, Fault, FaultKind};
-use lysa_pack::create_within;
+use lysa_diagnostics::{Doing, Error};
+use lysa_pack::{ExtractOptions, Extraction, Fault, extract_files};
 use lysa_vfs::{AssetPath, AssetPathBuf, names};
-use skap::{ImageInfo, Index, Info, Kind};
+use skap::{ImageInfo, Info, Kind};
 
 use crate::open::open;
 
-const ALWAYS_ALLOWED_BYTES: u64 = 16 << 30;
-const ALLOWED_GROWTH: u64 = 100;
-
-/// What [`extract`] wrote.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Extraction {
-    /// The files that were written, relative to the folder.
-    pub files: Vec<AssetPathBuf>,
-    /// The assets that were not, because their names are unsafe or they could not be written.
-    pub failures: Vec<Fault>,
-}
-
 /// Writes images as PNG, sounds as WAV and models as `.assets`, and music and shaders as they are.
 ///
-/// A file keeps its asset's name with the extension replaced, or added if that name is taken.
-/// Nothing is written outside `folder`, and one bad asset does not stop the rest.
+/// A file keeps its asset's name with the extension replaced, or added if that name is taken. The
+/// rules are those of [`extract_files`]: nothing is written outside `folder`, or over other content.
 pub fn extract(pack: &Path, folder: &Path) -> Result<Extraction, Error> {
-    let mut reader = open(pack)?;
-    check_growth(pack, reader.index())?;
-    let assets: Vec<(Kind, String)> =
-        reader.index().entries().map(|entry| (entry.kind(), entry.name.into())).collect();
-    let mut file_names = FileNames::new(&assets);
-    fs::create_dir_all(folder).doing("create", folder)?;
-
-    let mut extraction = Extraction::default();
-    for (kind, name) in &assets {
-        let file = match file_names.choose(*kind, name) {
-            Ok(file) => file,
-            Err(problem) => {
-                extraction.failures.push(Fault::error(FaultKind::FileName, name, problem));
-                continue;
-            }
-        };
-        let Some((entry, blob)) = reader.read(*kind, name).doing("read", pack)? else { continue };
-        match write_file(folder, &file, entry.info, &blob) {
-            Ok(()) => extraction.files.push(file),
-            Err(error) => extraction.failures.push(Fault::error(
-                FaultKind::Conversion,
-                name,
-                error.to_string(),
-            )),
-        }
-    }
-    Ok(extraction)
+    extract_with(pack, folder, &ExtractOptions::default())
 }
 
-/// Records may share a blob, so a small pack could fill a disk.
-fn check_growth(pack: &Path, index: &Index) -> Result<(), Error> {
-    let total = index.entries().fold(0, |sum: u64, entry| sum.saturating_add(entry.size));
-    let length = fs::metadata(pack).doing("read", pack)?.len();
-    let limit = length.saturating_mul(ALLOWED_GROWTH).max(ALWAYS_ALLOWED_BYTES);
-    if total <= limit {
-        return Ok(());
+/// Like [`extract`], with another limit or with leave to replace files.
+pub fn extract_with(
+    pack: &Path,
+    folder: &Path,
+    options: &ExtractOptions,
+) -> Result<Extraction, Error> {
+    let mut reader = open(pack)?;
+    let pack_len = fs::metadata(pack).doing("read", pack)?.len();
+    options.check_len(pack, pack_len, reader.index().entries().map(|entry| entry.size))?;
+    let assets: Vec<(Kind, String)> =
+        reader.index().entries().map(|entry| (entry.kind(), entry.name.into())).collect();
+
+    let mut file_names = FileNames::new(&assets);
+    let (mut named, mut files, mut failures) = (Vec::new(), Vec::new(), Vec::new());
+    for (kind, name) in &assets {
+        match file_names.choose(*kind, name) {
+            Ok(file) => {
+                named.push((*kind, name));
+                files.push(file);
+            }
+            Err(problem) => failures.push(Fault::new(name, problem)),
+        }
     }
-    let (total, limit) = (ByteSize(total), ByteSize(limit));
-    Err(Error::refused(pack, format!("it unpacks to {total}, over the limit of {limit}")))
+    let mut extraction = extract_files(folder, &files, options, |number, output| {
+        let (kind, name) = named[number];
+        let (entry, blob) = reader.read(kind, name)?.ok_or(io::ErrorKind::NotFound)?;
+        match entry.info {
+            Info::Image(image) => write_png(image, &blob, output),
+            Info::Sound(sound) => sound.write_wav(&blob, output),
+            _ => output.write_all(&blob),
+        }
+    })?;
+    extraction.failures.splice(..0, failures);
+    Ok(extraction)
 }
 
 /// Gives each asset a file of its own, even where letter case is ignored.
@@ -123,16 +107,6 @@ fn new_extension(kind: Kind, path: &AssetPath) -> Option<&'static str> {
         _ => return None,
     };
     (!path.has_extension(extension)).then_some(extension)
-}
-
-fn write_file(folder: &Path, file: &AssetPath, info: Info, blob: &[u8]) -> io::Result<()> {
-    let mut output = create_within(folder, file)?;
-    match info {
-        Info::Image(image) => write_png(image, blob, &mut output),
-        Info::Sound(sound) => sound.write_wav(blob, &mut output),
-        _ => output.write_all(blob),
-    }?;
-    Ok(output.commit_unsynced()?)
 }
 
 fn write_png(image: ImageInfo, blob: &[u8], output: impl Write) -> io::Result<()> {

@@ -28,11 +28,10 @@ mod listing;
 mod open;
 
 #[cfg(feature = "build")]
-pub use build::{
-    Input, KindTotal, Options, Pattern, PatternError, Progress, Report, build, convert_model,
-};
-pub use extract::{Extraction, extract};
+pub use build::{Input, KindTotal, Options, Progress, Report, build, convert_model};
+pub use extract::{extract, extract_with};
 pub use listing::Listing;
 pub use lysa_diagnostics::{Error, Fault, FaultKind, Severity};
+pub use lysa_pack::{ExtractOptions, Extraction, Filter, LeftOut, Pattern};
 #[doc(no_inline)]
 pub use skap::{BuildVersion, Kind};

@@ -246,14 +246,19 @@ fn links_out_of_the_folder_are_followed_only_on_request() {
 }
 
 #[test]
-fn the_shadow_that_macos_leaves_beside_an_image_is_no_image() {
+fn private_files_are_counted_and_ship_only_on_request() {
     let scratch = Scratch::new();
-    scratch.write("in/icon.png", sparky_source("icon.png"));
+    for file in ["icon.png", ".Trash-1000/old.png", "concept-art/boss.png"] {
+        scratch.write(&format!("in/{file}"), sparky_source("icon.png"));
+    }
     scratch.write("in/._icon.png", b"\0\x05\x16\x07");
-    assert!(
-        scratch.skap("build in -o out.skap").succeeds().stderr.contains("._icon.png: left out")
-    );
+    let run = scratch.skap("build in -o out.skap --exclude concept-art --strict").succeeds();
+    assert!(run.stdout.contains("2 files and 1 folder left out"), "{}", run.stdout);
     assert_eq!(scratch.assets("out.skap"), ["image icon.png"]);
+
+    let run = scratch.skap("build in -o out.skap --include .Trash-1000 --exclude art").succeeds();
+    assert!(run.stderr.contains("art: this pattern matches nothing"), "{}", run.stderr);
+    assert_eq!(scratch.assets("out.skap")[0], "image .Trash-1000/old.png");
 }
 
 #[test]

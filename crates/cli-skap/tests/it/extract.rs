@@ -93,3 +93,17 @@ fn a_small_pack_of_shared_blobs_cannot_fill_the_disk() {
     scratch.skap("extract a.skap -o out").fails(1, &["a.skap", "over the limit of 16.0 GiB"]);
     assert_eq!(scratch.files(""), ["a.skap"]);
 }
+
+#[test]
+fn an_edited_file_is_replaced_only_by_force() {
+    let scratch = Scratch::new();
+    scratch.write("a.skap", pack_of(&[(Kind::Image, "a.png"), (Kind::Shader, "b.frag")]));
+    for _ in 0..2 {
+        scratch.skap("extract a.skap -o out").succeeds();
+    }
+    scratch.write("out/b.frag", "a day of edits");
+    scratch.skap("extract a.skap -o out").fails(1, &["b.frag", "--force"]);
+    assert_eq!(scratch.read("out/b.frag"), b"a day of edits");
+    scratch.skap("extract a.skap -o out --force").succeeds();
+    assert_eq!(scratch.read("out/b.frag"), b"text");
+}

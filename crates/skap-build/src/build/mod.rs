@@ -2,11 +2,9 @@
 
 mod decode;
 mod options;
-mod pattern;
 mod plan;
 mod write;
 
 pub use decode::convert_model;
 pub use options::{Input, Options};
-pub use pattern::{Pattern, PatternError};
 pub use write::{KindTotal, Progress, Report, build};

@@ -1,9 +1,8 @@
 use std::path::PathBuf;
 
+use lysa_pack::{Filter, Pattern};
 use lysa_vfs::AssetPathBuf;
 use skap::BuildVersion;
-
-use super::pattern::Pattern;
 
 /// The files that a pack is built from.
 #[derive(Clone, Debug)]
@@ -13,7 +12,7 @@ pub struct Input {
 }
 
 impl Input {
-    /// Every file under `folder`, in sorted order.
+    /// Every file under `folder` that [`Options::filter`] takes, in sorted order.
     pub fn folder(folder: impl Into<PathBuf>) -> Self {
         Self { folder: folder.into(), list: None }
     }
@@ -30,6 +29,8 @@ impl Input {
 pub struct Options {
     /// The stamp in the pack's header.
     pub build_version: BuildVersion,
+    /// Which files of the folder are looked at. A list names its own.
+    pub filter: Filter,
     /// A folder to put before every name, such as Sparky's `assets`.
     pub prefix: AssetPathBuf,
     /// The audio that stays encoded, by its path in the input folder. If there is no pattern, it is
@@ -58,6 +59,7 @@ impl Options {
     pub fn new(build_version: BuildVersion) -> Self {
         Self {
             build_version,
+            filter: Filter::default(),
             prefix: AssetPathBuf::default(),
             music: Vec::new(),
             padding_cap: Self::DEFAULT_PADDING_CAP,

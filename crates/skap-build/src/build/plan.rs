@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use lysa_diagnostics::{Doing, Error, Fault, FaultKind};
-use lysa_vfs::{AssetPath, AssetPathBuf, DirSource, SkipReason, Vfs, names};
+use lysa_pack::{Filter, LeftOut};
+use lysa_vfs::{AssetPath, AssetPathBuf, DirSource, Vfs, names};
 use skap::Kind;
 
 use super::options::{Input, Options};
@@ -29,6 +30,7 @@ pub(super) struct Plan {
     pub assets: Vec<Asset>,
     /// The files of no known kind.
     pub others: Vec<AssetPathBuf>,
+    pub left_out: LeftOut,
     pub faults: Vec<Fault>,
 }
 
@@ -53,11 +55,12 @@ impl Plan {
             vfs: Vfs::new(folder.clone()),
             assets: Vec::new(),
             others: Vec::new(),
+            left_out: LeftOut::default(),
             faults: Vec::new(),
         };
         let files = match &input.list {
             Some(list) => plan.listed_files(list)?,
-            None => plan.all_files(&folder)?,
+            None => plan.all_files(&folder, &options.filter)?,
         };
         let previous_output = output.canonicalize().ok();
         let is_output =
@@ -74,16 +77,19 @@ impl Plan {
         Ok(plan)
     }
 
-    fn all_files(&mut self, folder: &DirSource) -> Result<Vec<AssetPathBuf>, Error> {
-        let scan =
-            folder.scan().map_err(Into::into).doing("list the asset folder", folder.root())?;
-        self.faults.extend(scan.skipped.iter().map(|skipped| {
-            let outside = skipped.reason == SkipReason::LinkOutside;
-            let fix = if outside { "; to take it, follow links (--follow-links)" } else { "" };
-            let message = format!("left out, as {}{fix}", skipped.reason);
-            Fault::warning(FaultKind::FileName, &skipped.path.to_string_lossy(), message)
-        }));
-        Ok(scan.files)
+    fn all_files(
+        &mut self,
+        folder: &DirSource,
+        filter: &Filter,
+    ) -> Result<Vec<AssetPathBuf>, Error> {
+        let selected = filter.select(folder)?;
+        for (number, warning) in selected.warnings().into_iter().enumerate() {
+            let is_skipped = number < selected.skipped.len();
+            let kind = if is_skipped { FaultKind::FileName } else { FaultKind::UnmatchedPattern };
+            self.faults.push(Fault::warning(kind, &warning.path, warning.message));
+        }
+        self.left_out = selected.left_out;
+        Ok(selected.files)
     }
 
     fn listed_files(&mut self, list: &Path) -> Result<Vec<AssetPathBuf>, Error> {
@@ -159,5 +165,5 @@ fn kind_by_extension(file: &AssetPath) -> Option<Kind> {
     let known = EXTENSIONS
         .iter()
         .find(|(_, extensions)| extensions.iter().any(|end| file.has_extension(end)));
-    known.map(|&(kind, _)| kind).filter(|_| !file.file_name().starts_with("._"))
+    known.map(|&(kind, _)| kind)
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::mpsc;
 
 use lysa_diagnostics::{Doing, Error, Fault, FaultKind, count_errors, counted, settle, some_of};
+use lysa_pack::LeftOut;
 use lysa_replace::{Replacement, check_is_no_input};
 use lysa_vfs::{AssetPathBuf, Vfs};
 use skap::{BuildVersion, Kind, WriteError, WriteOptions, Writer};
@@ -39,7 +40,9 @@ pub struct Report {
     pub kinds: Vec<KindTotal>,
     /// The pack's size, with its index.
     pub file_bytes: u64,
-    /// What was left out or lost, and whatever else deserves a look.
+    /// The files that [`Options::filter`] did not take.
+    pub left_out: LeftOut,
+    /// What could not be packed or was lost, and whatever else deserves a look.
     pub warnings: Vec<Fault>,
 }
 
@@ -67,7 +70,8 @@ pub fn build(
     options: &Options,
     mut progress: impl FnMut(Progress<'_>),
 ) -> Result<Report, Error> {
-    let Plan { root, vfs, assets, others, mut faults } = Plan::new(input, output, options)?;
+    let Plan { root, vfs, assets, others, left_out, mut faults } =
+        Plan::new(input, output, options)?;
     let sources = assets.iter().map(|asset| asset.source.to_disk_path(&root));
     check_is_no_input(output, sources.chain(input.list.clone()))?;
     if !options.force {
@@ -94,7 +98,7 @@ pub fn build(
         })
     })?;
 
-    faults.extend(others.iter().filter(|file| !totals.has_used(file)).map(left_out));
+    faults.extend(others.iter().filter(|file| !totals.has_used(file)).map(of_no_kind));
     faults.extend(lookup_warning(writer.misdirected().collect(), output, options));
     if assets.is_empty() && !failed {
         let message = "there is no image, audio, model or shader to pack";
@@ -111,7 +115,13 @@ pub fn build(
     let file_bytes = file.stream_position().doing("write", output)?;
     file.commit()?;
     let kinds = totals.0.into_values().map(|(total, _)| total).collect();
-    Ok(Report { build_version: options.build_version, kinds, file_bytes, warnings: faults })
+    Ok(Report {
+        build_version: options.build_version,
+        kinds,
+        file_bytes,
+        left_out,
+        warnings: faults,
+    })
 }
 
 /// Hands each asset to `take` on this thread, after telling `announce` its position.
@@ -167,7 +177,7 @@ impl Totals {
     }
 }
 
-fn left_out(file: &AssetPathBuf) -> Fault {
+fn of_no_kind(file: &AssetPathBuf) -> Fault {
     Fault::warning(
         FaultKind::UnknownKind,
         file.as_str(),
