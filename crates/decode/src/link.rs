@@ -40,6 +40,15 @@ pub enum LinkKind {
     TiledImage,
     /// A Tiled custom property of type `file`, which no loader follows.
     TiledFileProperty,
+    /// A tileset's image or a level's background, in an LDtk project.
+    LdtkImage,
+    /// A level that an LDtk project keeps in a file of its own.
+    LdtkLevel,
+    /// The file that an LDtk enum was imported from. The project holds the values, so only the
+    /// editor follows it.
+    LdtkEnumSource,
+    /// An LDtk field of type `FilePath`, which no loader follows.
+    LdtkFileField,
     /// A glTF buffer or image.
     GltfUri,
     /// An FBX texture that is not embedded.
@@ -93,7 +102,8 @@ impl Link {
 
     /// Whether the owner cannot be used without the target, which must then ship with it.
     pub fn is_followed(&self) -> bool {
-        self.kind != LinkKind::TiledFileProperty
+        use LinkKind::{LdtkEnumSource, LdtkFileField, TiledFileProperty};
+        !matches!(self.kind, TiledFileProperty | LdtkEnumSource | LdtkFileField)
     }
 
     /// The target, or an error that gives the field and the fault.

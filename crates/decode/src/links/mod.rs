@@ -14,6 +14,7 @@
 //! # Ok::<(), lysa_decode::Error>(())
 //! ```
 
+mod ldtk;
 mod spine;
 
 use lysa_vfs::AssetPath;
@@ -39,6 +40,10 @@ pub enum FileKind {
     TiledTileset,
     /// A Tiled object template, in JSON or XML.
     TiledTemplate,
+    /// An LDtk project.
+    LdtkProject,
+    /// One level of an LDtk project, in a file of its own.
+    LdtkLevel,
     /// A `.gltf` or `.glb` model.
     Gltf,
     /// An FBX model. Listing its links fails with [`FeatureOff`](crate::ErrorKind::FeatureOff)
@@ -108,6 +113,7 @@ impl LinkKind {
             Self::AtlasPack => Some(FileKind::Atlas),
             Self::TiledTileset => Some(FileKind::TiledTileset),
             Self::TiledTemplate => Some(FileKind::TiledTemplate),
+            Self::LdtkLevel => Some(FileKind::LdtkLevel),
             _ => None,
         }
     }
@@ -129,6 +135,8 @@ fn hint(path: &AssetPath) -> Option<Hint> {
         (_, "tmj" | "tmx") => Hint::Certain(FileKind::TiledMap),
         (_, "tsj") => Hint::Certain(FileKind::TiledTileset),
         (_, "tj") => Hint::Certain(FileKind::TiledTemplate),
+        (_, "ldtk") => Hint::Certain(FileKind::LdtkProject),
+        (_, "ldtkl") => Hint::Certain(FileKind::LdtkLevel),
         (_, "gltf" | "glb") => Hint::Certain(FileKind::Gltf),
         (_, "fbx") => Hint::Certain(FileKind::Fbx),
         (_, "tsx") => Hint::IfXml(FileKind::TiledTileset),
@@ -148,6 +156,7 @@ fn kind_of_json(value: &json::Value) -> Option<FileKind> {
         Some("map") => Some(FileKind::TiledMap),
         Some("tileset") => Some(FileKind::TiledTileset),
         Some("template") => Some(FileKind::TiledTemplate),
+        _ if ldtk::is_like(value) => Some(FileKind::LdtkProject),
         _ if atlas::sheet::Sheet::is_like(value) => Some(FileKind::Atlas),
         _ if msdf::Description::is_like(value) => Some(FileKind::MsdfFont),
         _ if emitter::Document::is_like(value) => Some(FileKind::Emitter),
@@ -163,6 +172,8 @@ fn links_of(kind: FileKind, path: &AssetPath, file: &Bytes) -> Result<Vec<Link>>
         FileKind::TiledMap => tiled::links::of_map(path, file),
         FileKind::TiledTileset => tiled::links::of_tileset(path, file),
         FileKind::TiledTemplate => tiled::links::of_template(path, file),
+        FileKind::LdtkProject => ldtk::of_project(path, file),
+        FileKind::LdtkLevel => ldtk::of_level(path, file),
         FileKind::Gltf => gltf::links(path, file.clone()),
         FileKind::Fbx => fbx::links(path, file),
         FileKind::BundleObject => Ok(vec![bundle::meta::Object::decode(path, file)?.mesh]),

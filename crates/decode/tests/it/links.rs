@@ -145,3 +145,47 @@ fn lists_models_and_bundles() {
     );
     assert_eq!(links::scan("b.zip", &zip([("a.txt", Bytes::new())])).unwrap(), None);
 }
+
+#[test]
+fn lists_an_ldtk_projects_images_levels_and_enums() {
+    let project = json(json!({
+        "jsonVersion": "1.5.3",
+        "defs": {
+            "tilesets": [
+                {"relPath": "../art/gone.png", "embedAtlas": null},
+                {"relPath": "embed/icons.png", "embedAtlas": "LdtkIcons"},
+                {"relPath": null}
+            ],
+            "externalEnums": [{"externalRelPath": "items.cdb"}]
+        },
+        "levels": [{"externalRelPath": "world/Cave.ldtkl", "layerInstances": null}],
+        "worlds": [{"levels": [{"bgRelPath": "sky.png", "externalRelPath": null}]}]
+    }));
+    let expected = [
+        "defs.tilesets[0].relPath -> art/gone.png",
+        "defs.externalEnums[0].externalRelPath -> (maps/items.cdb)",
+        "levels[0].externalRelPath -> maps/world/Cave.ldtkl",
+        "worlds[0].levels[0].bgRelPath -> maps/sky.png",
+    ];
+    for name in ["maps/world.ldtk", "maps/world.json"] {
+        let (kind, found) = scan(name, project.clone());
+        assert_eq!((kind, found), (FileKind::LdtkProject, expected.map(String::from).into()));
+    }
+}
+
+#[test]
+fn an_ldtk_levels_paths_start_at_its_project() {
+    let fields = json!([
+        {"__type": "String", "__value": "not.png"},
+        {"__type": "Array<FilePath>", "__value": ["drip.ogg", null]}
+    ]);
+    let level = json!({
+        "bgRelPath": "rock.png",
+        "layerInstances": [{"entityInstances": [{"fieldInstances": fields}]}]
+    });
+    let expected = [
+        "bgRelPath -> maps/rock.png",
+        "layerInstances[0].entityInstances[0].fieldInstances[1].__value -> (maps/drip.ogg)",
+    ];
+    assert_eq!(scan("maps/world/Cave.ldtkl", json(level)).1, expected);
+}
