@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use rubato::audioadapter_buffers::direct::InterleavedSlice;
 use rubato::{Fft, FixedSync, Resampler as _, WindowFunction};
 
-use super::Layout;
+use super::layout::Layout;
 use crate::{Error, ErrorKind, Result};
 
 pub(super) struct Converter {

@@ -3,54 +3,26 @@
 //!
 //! A frame is one sample for each channel. Channels are interleaved in WAV's order: left, right,
 //! centre, low frequency, then the surround pairs.
+//!
+//! A flaw that a player would pass over is mended, and named in [`Sound::warnings`]. A file that is
+//! cut off is refused.
 
 #[cfg(feature = "sound")]
 mod convert;
+mod layout;
 mod music;
 #[cfg(feature = "sound")]
-mod reader;
+mod read;
 mod sound;
 #[cfg(feature = "music")]
 mod stream;
 
-use std::ops::RangeInclusive;
-
+#[cfg(feature = "sound")]
+pub use layout::Codec;
+pub use layout::SampleFormat;
 pub use music::Music;
 #[cfg(all(feature = "skap", feature = "sound"))]
-pub(crate) use reader::has_signature;
-pub use sound::{SampleFormat, Sound, SoundOptions};
+pub(crate) use read::has_signature;
+pub use sound::{Sound, SoundOptions};
 #[cfg(feature = "music")]
 pub use stream::{MusicInfo, MusicStream, StreamOptions};
-
-use crate::{Error, ErrorKind, Result};
-
-const SAMPLE_RATES: RangeInclusive<u32> = 1_000..=384_000;
-const CHANNELS: RangeInclusive<u16> = 1..=32;
-
-/// A sample rate and a channel count that are within the limits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Layout {
-    sample_rate: u32,
-    channels: u16,
-}
-
-impl Layout {
-    /// `blame` says whether the numbers are a file's or the caller's.
-    fn new(sample_rate: u32, channels: u16, blame: ErrorKind) -> Result<Self> {
-        let message = if !SAMPLE_RATES.contains(&sample_rate) {
-            format!("a sample rate of {sample_rate} Hz is outside the limits {SAMPLE_RATES:?}")
-        } else if !CHANNELS.contains(&channels) {
-            format!("a count of {channels} channels is outside the limits {CHANNELS:?}")
-        } else {
-            return Ok(Self { sample_rate, channels });
-        };
-        Err(Error::new(blame, message))
-    }
-
-    /// This layout, changed where the caller asks.
-    #[cfg(feature = "sound")]
-    fn or_requested(self, sample_rate: Option<u32>, channels: Option<u16>) -> Result<Self> {
-        let sample_rate = sample_rate.unwrap_or(self.sample_rate);
-        Self::new(sample_rate, channels.unwrap_or(self.channels), ErrorKind::Options)
-    }
-}

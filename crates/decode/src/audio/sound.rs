@@ -6,29 +6,9 @@ use std::time::Duration;
 
 use zerocopy::FromBytes;
 
-use super::Layout;
+use super::layout::{Layout, SampleFormat};
 use crate::error::bail;
 use crate::{Bytes, ErrorKind, Result};
-
-/// How one sample is stored, always little-endian.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum SampleFormat {
-    /// Signed 16-bit integers.
-    I16,
-    /// 32-bit floats, at full scale from -1 to 1.
-    F32,
-}
-
-impl SampleFormat {
-    /// The length of one sample in bytes.
-    pub const fn bytes(self) -> usize {
-        match self {
-            Self::I16 => 2,
-            Self::F32 => 4,
-        }
-    }
-}
 
 /// The form to decode a sound into. What is left as `None` stays as in the file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -64,11 +44,19 @@ impl SoundOptions {
 }
 
 /// Interleaved PCM. Cheap to clone.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Eq)]
 pub struct Sound {
     layout: Layout,
     format: SampleFormat,
     data: Bytes,
+    warnings: Vec<String>,
+}
+
+/// Sounds are equal if their samples are, whatever was mended to get them.
+impl PartialEq for Sound {
+    fn eq(&self, other: &Self) -> bool {
+        (self.layout, self.format, &self.data) == (other.layout, other.format, &other.data)
+    }
 }
 
 impl Sound {
@@ -85,7 +73,7 @@ impl Sound {
         if !data.len().is_multiple_of(frame_length) {
             bail!(Invalid, "{} bytes are not whole frames of {frame_length}", data.len());
         }
-        Ok(Self { layout, format, data })
+        Ok(Self { layout, format, data, warnings: Vec::new() })
     }
 
     /// Reads an audio file as [`decode`](Self::decode) does.
@@ -99,15 +87,19 @@ impl Sound {
     /// Encoder delay and padding are trimmed. Converting to `I16` drops the low bits.
     #[cfg(feature = "sound")]
     pub fn decode(file: Bytes, options: &SoundOptions) -> Result<Self> {
-        let mut reader = super::reader::Reader::open(file)?;
-        let layout = reader.layout.or_requested(options.sample_rate, options.channels)?;
-        let format = options.format.unwrap_or(reader.format);
-        let mut converter = super::convert::Converter::new(reader.layout, layout)?;
+        let track = super::read::open(file)?;
+        let (header, mut reader) = (track.header(), super::read::Reader::new(&*track, 0)?);
+        let layout = header.layout.or_requested(options.sample_rate, options.channels)?;
+        let format = options.format.unwrap_or(header.format);
+        let mut converter = super::convert::Converter::new(header.layout, layout)?;
         let (mut samples, mut data) = (Vec::new(), Vec::new());
-        let mut ended = false;
+        let (mut frame, mut ended) = (0, false);
         while !ended {
-            match reader.next_block()? {
-                Some(block) => converter.push(block, &mut samples)?,
+            match reader.block_from(frame)? {
+                Some(block) => {
+                    frame += (block.len() / usize::from(header.layout.channels)) as u64;
+                    converter.push(block, &mut samples)?;
+                }
                 None => {
                     converter.finish(&mut samples)?;
                     ended = true;
@@ -123,7 +115,13 @@ impl Sound {
             }
         }
         data.shrink_to_fit();
-        Ok(Self { layout, format, data: data.into() })
+        let warnings = [header.warnings.clone(), reader.warnings()].concat();
+        Ok(Self { layout, format, data: data.into(), warnings })
+    }
+
+    /// The flaws in its file that decoding mended, such as a header that states no length.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// Frames per second.

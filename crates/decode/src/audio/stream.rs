@@ -5,13 +5,10 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::convert::Converter;
-use super::reader::Reader;
-use super::{Layout, Music};
+use super::layout::{Codec, Layout};
+use super::music::Music;
+use super::read::{self, Reader, Track};
 use crate::{Bytes, Result};
-
-/// Frames decoded and dropped before a seek's target, so that MP3's bit reservoir and the overlap
-/// of Vorbis blocks are filled.
-const PRE_ROLL: u64 = 16_384;
 
 /// What a music file holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +23,10 @@ pub struct MusicInfo {
     /// The frames that a looping stream repeats: all of them, unless the Vorbis comments
     /// `LOOPSTART` and `LOOPLENGTH` or `LOOPEND` say otherwise.
     pub loop_frames: Range<u64>,
+    /// How its samples are stored.
+    pub codec: Codec,
+    /// The flaws in its headers that playing mends.
+    pub warnings: Vec<String>,
 }
 
 /// How to play music. What is left as `None` stays as in the file.
@@ -76,26 +77,28 @@ impl Music {
 
     /// Walks the file's packets, without decoding them, to find its length.
     pub fn info(&self) -> Result<MusicInfo> {
-        let mut reader = Reader::open(self.encoded().clone())?;
-        let Layout { sample_rate, channels } = reader.layout;
-        let tagged = tagged_loop(&mut reader);
-        let frames = reader.count_frames()?;
+        let track = read::open(self.encoded().clone())?;
+        let header = track.header();
+        let Layout { sample_rate, channels } = header.layout;
+        let (tagged, mut warnings) = (tagged_loop(&header.comments), header.warnings.clone());
+        let frames = track.count_frames(&mut warnings)?;
         let loop_frames =
             if tagged.start < frames { tagged.start..tagged.end.min(frames) } else { 0..frames };
-        Ok(MusicInfo { sample_rate, channels, frames, loop_frames })
+        Ok(MusicInfo { sample_rate, channels, frames, loop_frames, codec: header.codec, warnings })
     }
 
     /// Starts playing from the first frame.
     pub fn stream(&self, options: &StreamOptions) -> Result<MusicStream> {
-        let mut reader = Reader::open(self.encoded().clone())?;
-        let layout = reader.layout.or_requested(options.sample_rate, options.channels)?;
+        let track = read::open(self.encoded().clone())?;
+        let header = track.header();
+        let layout = header.layout.or_requested(options.sample_rate, options.channels)?;
         Ok(MusicStream {
-            file: self.encoded().clone(),
             layout,
             looping: options.looping,
-            loop_frames: tagged_loop(&mut reader),
-            converter: Converter::new(reader.layout, layout)?,
-            reader,
+            loop_frames: tagged_loop(&header.comments),
+            converter: Converter::new(header.layout, layout)?,
+            reader: Reader::new(&*track, 0)?,
+            track,
             next_frame: 0,
             ready: Vec::new(),
             taken: 0,
@@ -105,10 +108,14 @@ impl Music {
 }
 
 /// The loop that the tags ask for, which may reach past the end of the file.
-fn tagged_loop(reader: &mut Reader) -> Range<u64> {
-    let start = reader.number_tag("LOOPSTART").unwrap_or(0);
-    let end = reader.number_tag("LOOPLENGTH").map(|length| start.saturating_add(length));
-    let end = end.or_else(|| reader.number_tag("LOOPEND"));
+fn tagged_loop(comments: &[(String, String)]) -> Range<u64> {
+    let number = |wanted: &str| {
+        let (_, value) = comments.iter().find(|(key, _)| key.eq_ignore_ascii_case(wanted))?;
+        value.trim().parse::<u64>().ok()
+    };
+    let start = number("LOOPSTART").unwrap_or(0);
+    let end = number("LOOPLENGTH").map(|length| start.saturating_add(length));
+    let end = end.or_else(|| number("LOOPEND"));
     start..end.filter(|&end| end > start).unwrap_or(u64::MAX)
 }
 
@@ -116,7 +123,7 @@ fn tagged_loop(reader: &mut Reader) -> Range<u64> {
 ///
 /// Reading allocates a little, so feed a real-time audio callback from it through a buffer.
 pub struct MusicStream {
-    file: Bytes,
+    track: Box<dyn Track>,
     reader: Reader,
     converter: Converter,
     layout: Layout,
@@ -165,11 +172,12 @@ impl MusicStream {
 
     /// Moves to the frame nearest to `time`. A time past the end is an error, and changes nothing.
     pub fn seek(&mut self, time: Duration) -> Result<()> {
-        let frame = (time.as_secs_f64() * f64::from(self.reader.layout.sample_rate)).round() as u64;
+        let source = self.track.header().layout;
+        let frame = (time.as_secs_f64() * f64::from(source.sample_rate)).round() as u64;
         let Some(reader) = self.reader_before(frame)? else {
             crate::error::bail!(Options, "{time:?} is past the end of the music");
         };
-        self.converter = Converter::new(reader.layout, self.layout)?;
+        self.converter = Converter::new(source, self.layout)?;
         (self.reader, self.next_frame) = (reader, frame);
         self.ready.clear();
         (self.taken, self.ended) = (0, false);
@@ -180,7 +188,7 @@ impl MusicStream {
     fn refill(&mut self) -> Result<()> {
         let loops = self.looping && self.next_frame <= self.loop_frames.end;
         let stop = if loops { self.loop_frames.end } else { u64::MAX };
-        let channels = usize::from(self.reader.layout.channels);
+        let channels = usize::from(self.track.header().layout.channels);
         if let Some(block) =
             self.reader.block_from(self.next_frame)?.filter(|_| self.next_frame < stop)
         {
@@ -205,10 +213,7 @@ impl MusicStream {
 
     /// A reader that has decoded its way to `frame`, if the file has that frame.
     fn reader_before(&self, frame: u64) -> Result<Option<Reader>> {
-        let mut reader = Reader::open(self.file.clone())?;
-        if frame > PRE_ROLL && !reader.seek_near(frame - PRE_ROLL)? {
-            return Ok(None);
-        }
+        let mut reader = Reader::new(&*self.track, frame)?;
         Ok(reader.block_from(frame)?.is_some().then_some(reader))
     }
 }

@@ -14,7 +14,7 @@ pub(crate) use bail;
 
 /// Runs another crate's parser, turning a panic on input that it did not foresee into an error.
 pub(crate) fn contain<T>(what: &str, parse: impl FnOnce() -> Result<T>) -> Result<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(parse))
+    lysa_contain::contain(parse)
         .unwrap_or_else(|_| Err(Error::invalid(format_args!("the {what} is damaged"))))
 }
 

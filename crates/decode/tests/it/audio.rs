@@ -20,7 +20,7 @@ fn sweep() -> Vec<i16> {
     (0..30_000).flat_map(frame).map(|sample| sample.round() as i16).collect()
 }
 
-fn wav(tag: u32, rate: u32, channels: u32, bits: u32, data: &[u8]) -> Bytes {
+pub fn wav(tag: u32, rate: u32, channels: u32, bits: u32, data: &[u8]) -> Bytes {
     let (length, frame) = (data.len() as u32, channels * bits / 8);
     let format = words(&[16, tag | channels << 16, rate, rate * frame, frame | bits << 16]);
     [b"RIFF", &*words(&[36 + length]), b"WAVEfmt ", &format, b"data", &words(&[length]), data]
@@ -33,16 +33,16 @@ pub fn wav16(rate: u32, channels: u32, samples: &[i16]) -> Bytes {
     wav(1, rate, channels, 16, &data)
 }
 
-fn decode(file: Bytes) -> Result<Sound> {
+pub fn decode(file: Bytes) -> Result<Sound> {
     Sound::decode(file, &SoundOptions::default())
 }
 
-fn stream(file: Bytes, options: StreamOptions) -> MusicStream {
+pub fn stream(file: Bytes, options: StreamOptions) -> MusicStream {
     Music::decode(file).unwrap().stream(&options).unwrap()
 }
 
 /// Reads up to `count` samples in pieces that match no packet or frame size.
-fn play(stream: &mut MusicStream, count: usize) -> Vec<f32> {
+pub fn play(stream: &mut MusicStream, count: usize) -> Vec<f32> {
     let mut samples = vec![0.0; count];
     let length = samples.chunks_mut(777).map(|piece| stream.read(piece).unwrap()).sum();
     samples.truncate(length);
@@ -50,7 +50,7 @@ fn play(stream: &mut MusicStream, count: usize) -> Vec<f32> {
 }
 
 #[track_caller]
-fn assert_close(found: &[f32], expected: &[f32], tolerance: f32) {
+pub fn assert_close(found: &[f32], expected: &[f32], tolerance: f32) {
     assert_eq!(found.len(), expected.len());
     let wrong = found.iter().zip(expected).position(|(a, b)| (a - b).abs() > tolerance);
     assert_eq!(wrong.map(|at| (at, found[at], expected[at])), None);
@@ -190,6 +190,8 @@ fn seeks_to_the_exact_frame() {
 fn names_what_is_wrong() {
     assert_fails(decode(png(9, 9, |_, _| [7; 4])), ErrorKind::Invalid, "not a WAV, Ogg Vorbis");
     assert_fails(decode(wav16(1_000_003, 1, &[0])), ErrorKind::Limit, "1000003 Hz");
+    let crowd = decode(wav16(8_000, 33, &[0; 33]));
+    assert_fails(crowd, ErrorKind::Limit, "33 channels are outside the limit of 1 to 32");
     let silent = SoundOptions::default().channels(0);
     assert_fails(Sound::decode(wav16(8_000, 1, &[0]), &silent), ErrorKind::Options, "0 channels");
     assert_fails(Sound::new(8_000, 2, SampleFormat::I16, vec![0; 6]), ErrorKind::Invalid, "whole");

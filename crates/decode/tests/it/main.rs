@@ -3,7 +3,9 @@
 mod aseprite;
 mod atlas;
 mod audio;
+mod audio_flaws;
 mod bundle;
+mod compressed;
 mod document;
 mod font;
 mod links;
