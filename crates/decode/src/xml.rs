@@ -1,6 +1,4 @@
-//! XML in the encodings that editors save, for the formats that come as XML or JSON.
-
-use std::borrow::Cow;
+//! XML, for the formats that come as XML or JSON.
 
 use roxmltree::{Document, Node, ParsingOptions};
 
@@ -18,8 +16,7 @@ pub(crate) fn is_xml(file: &[u8]) -> bool {
 
 /// Parses `file` and hands its root element to `read`.
 pub(crate) fn read<T>(file: &[u8], read: impl FnOnce(Node<'_, '_>) -> Result<T>) -> Result<T> {
-    let file = to_marked_encoding(file);
-    let text = crate::text::decode(&file)?;
+    let text = crate::text::decode(file)?;
     let body = text.trim_start();
     check_depth(body)?;
     // Old Tiled files name a DTD. Entities could hide elements from the depth check.
@@ -41,22 +38,6 @@ pub(crate) fn read<T>(file: &[u8], read: impl FnOnce(Node<'_, '_>) -> Result<T>)
 pub(crate) fn text_of(element: Node<'_, '_>) -> String {
     let pieces = element.children().filter(Node::is_text).filter_map(|piece| piece.text());
     pieces.collect::<String>().trim().to_owned()
-}
-
-/// Rewrites the encodings that only XML can announce into ones that any text file may have.
-fn to_marked_encoding(file: &[u8]) -> Cow<'_, [u8]> {
-    let declaration = file.split(|&byte| byte == b'>').next().unwrap_or_default();
-    let declares = |name: &str| {
-        declaration.windows(name.len()).any(|word| word.eq_ignore_ascii_case(name.as_bytes()))
-    };
-    match file {
-        [b'<', 0, ..] => [b"\xFF\xFE", file].concat().into(),
-        [0, b'<', ..] => [b"\xFE\xFF", file].concat().into(),
-        [b'<', b'?', ..] if declares("\"iso-8859-1\"") || declares("'iso-8859-1'") => {
-            file.iter().copied().map(char::from).collect::<String>().into_bytes().into()
-        }
-        _ => file.into(),
-    }
 }
 
 fn check_depth(mut rest: &str) -> Result<()> {

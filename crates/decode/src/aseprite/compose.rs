@@ -7,9 +7,12 @@ use aseprite_loader::binary::chunks::cel::{CelChunk, CelContent};
 
 use super::blend::{self, Pixel};
 use super::document::Document;
-use super::{Layer, LayerKind, MAX_PIXELS};
+use super::{Layer, LayerKind};
 use crate::error::bail;
 use crate::{Error, Result, inflate};
+
+/// The most pixels in the packed image, and in any one cel or tileset.
+pub(super) const MAX_PIXELS: u64 = 1 << 26;
 
 /// Pixels handled over all frames. Linked cels would otherwise let a small file take hours.
 const MAX_WORK: u64 = 1 << 31;

@@ -1,12 +1,14 @@
 //! The JSON of an atlas.
 
 use std::collections::{BTreeSet, VecDeque};
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
 use lysa_vfs::{AssetPath, AssetPathBuf, Vfs};
 use serde::Deserialize;
 
+use super::number::{Number, Pixels};
 use super::{Atlas, Direction, Frame, Page, Slice, SliceKey, Tag};
 use crate::entries::Entries;
 use crate::error::bail;
@@ -110,37 +112,6 @@ struct Point {
     y: f32,
 }
 
-/// A number, which Aseprite and TexturePacker write in quotes in some fields.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "json::Value")]
-struct Number(f64);
-
-impl TryFrom<json::Value> for Number {
-    type Error = String;
-
-    fn try_from(value: json::Value) -> Result<Self, String> {
-        let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
-        number
-            .filter(|number| number.is_finite())
-            .map(Self)
-            .ok_or_else(|| format!("{value} is not a number"))
-    }
-}
-
-/// A whole number, however it is spelled.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "Number", bound = "T: TryFrom<i64>")]
-struct Pixels<T>(T);
-
-impl<T: TryFrom<i64>> TryFrom<Number> for Pixels<T> {
-    type Error = String;
-
-    fn try_from(Number(number): Number) -> Result<Self, String> {
-        let whole = T::try_from(number as i64).ok().filter(|_| number.fract() == 0.0);
-        whole.map(Self).ok_or_else(|| format!("{number} is not a possible number of pixels"))
-    }
-}
-
 impl Sheet {
     #[cfg(feature = "links")]
     pub(crate) fn is_like(value: &json::Value) -> bool {
@@ -187,7 +158,15 @@ impl Sheet {
     }
 }
 
-pub(super) fn load(vfs: &Vfs, name: &str, options: &TextureOptions) -> Result<Atlas> {
+impl Atlas {
+    /// Reads an atlas's JSON, the images that it names and any `related_multi_packs`.
+    #[cfg(feature = "atlas")]
+    pub fn load(vfs: &Vfs, name: &str, options: &TextureOptions) -> Result<Self> {
+        load(vfs, name, options)
+    }
+}
+
+fn load(vfs: &Vfs, name: &str, options: &TextureOptions) -> Result<Atlas> {
     let first = AssetPath::new(name)?;
     let mut atlas = Atlas::default();
     let mut seen = BTreeSet::from([first.to_owned()]);
@@ -222,12 +201,33 @@ fn add_sheet(
         };
         add_page(atlas, page, image, texture)?;
     }
+    let exported = exported_frames(&meta.frame_tags, atlas.frames().len() - first_frame);
+    let number =
+        |frame: u32| first_frame.saturating_add(frame.saturating_sub(exported.start) as usize);
     for (index, tag) in meta.frame_tags.into_iter().enumerate() {
-        (tag.convert(first_frame).and_then(|tag| atlas.push_tag(tag)))
+        if tag.from <= tag.to && !(exported.contains(&tag.from) && exported.contains(&tag.to)) {
+            atlas.skipped_tags.push(tag.name);
+            continue;
+        }
+        (tag.convert(number).and_then(|tag| atlas.push_tag(tag)))
             .map_err(|error| error.at_field(format_args!("meta.frameTags[{index}]")))?;
     }
-    atlas.slices.extend(meta.slices.into_iter().map(|slice| slice.convert(first_frame)));
+    atlas.slices.extend(meta.slices.into_iter().map(|slice| slice.convert(number)));
     Ok(related)
+}
+
+/// Which of the sprite's frames a sheet of `count` frames holds; none if that cannot be told.
+///
+/// When Aseprite exports one tag, it still lists them all under the sprite's own frame numbers.
+/// Some then lie outside the sheet, and the one that was exported is as long as the sheet.
+fn exported_frames(tags: &[SheetTag], count: usize) -> Range<u32> {
+    let count = u32::try_from(count).unwrap_or(u32::MAX);
+    if tags.iter().all(|tag| tag.to < count) {
+        return 0..count;
+    }
+    let ranges = tags.iter().map(|tag| tag.from..tag.to.saturating_add(1));
+    let mut as_long = ranges.filter(|range| range.len() == count as usize);
+    as_long.next().filter(|first| as_long.all(|other| other == *first)).unwrap_or(0..0)
 }
 
 fn add_page(
@@ -281,7 +281,7 @@ impl SheetFrame {
 }
 
 impl SheetTag {
-    fn convert(self, first_frame: usize) -> Result<Tag> {
+    fn convert(self, number: impl Fn(u32) -> usize) -> Result<Tag> {
         let direction = match self.direction.as_deref() {
             None | Some("forward") => Direction::Forward,
             Some("reverse") => Direction::Reverse,
@@ -289,10 +289,9 @@ impl SheetTag {
             Some("pingpong_reverse") => Direction::PingPongReverse,
             Some(other) => bail!(Invalid, "\"{other}\" is not a direction of play"),
         };
-        let index = |frame: u32| first_frame.saturating_add(frame as usize);
         Ok(Tag {
             name: self.name,
-            frames: index(self.from)..=index(self.to),
+            frames: number(self.from)..=number(self.to),
             direction,
             repeat: self.repeat.map(|count| count.0 as u32).filter(|&count| count > 0),
             user_data: self.data,
@@ -301,9 +300,9 @@ impl SheetTag {
 }
 
 impl SheetSlice {
-    fn convert(self, first_frame: usize) -> Slice {
+    fn convert(self, number: impl Fn(u32) -> usize) -> Slice {
         let key = |key: SheetSliceKey| SliceKey {
-            frame: first_frame.saturating_add(key.frame as usize),
+            frame: number(key.frame),
             bounds: key.bounds.into(),
             center: key.center.map(Rect::from),
             pivot: key.pivot.map(|point| [point.x as i32, point.y as i32]),

@@ -70,7 +70,7 @@ impl FromStr for MeshFlags {
                 bail!(Invalid, "\"{word}\" is not a mesh flag{hint}")
             }
         };
-        super::meta::words(list).map(parse).collect()
+        words(list).map(parse).collect()
     }
 }
 
@@ -84,4 +84,10 @@ impl fmt::Debug for MeshFlags {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "MeshFlags({self})")
     }
+}
+
+/// The items of a list that is separated by commas, spaces or both.
+pub(super) fn words(list: &str) -> impl Iterator<Item = &str> {
+    list.split(|character: char| character == ',' || character.is_whitespace())
+        .filter(|word| !word.is_empty())
 }

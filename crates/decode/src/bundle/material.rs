@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Folder, meta};
+use crate::Bytes;
 use crate::json::Fields;
-use crate::texture::{Texture, TextureOptions};
-use crate::{Bytes, Result};
+use crate::texture::Texture;
 
 /// Textures and uniforms to set on any material.
 #[derive(Clone, Debug, PartialEq)]
@@ -93,36 +92,4 @@ impl MaterialAsset {
             .uniforms
             .extend(self.uniforms.iter().map(|uniform| (uniform.name.clone(), uniform.clone())));
     }
-
-    pub(super) fn read(
-        folder: &Folder,
-        meta: meta::Material,
-        options: &TextureOptions,
-    ) -> Result<Self> {
-        let mut files = BTreeMap::new();
-        let mut textures = Vec::new();
-        for meta::Texture { name, file, hash, user_fields } in meta.textures {
-            let bundle = hash.is_none().then(|| folder.bundle.to_string());
-            let key = TextureKey { file: file.written.clone(), hash, bundle };
-            let path = file.follow()?;
-            if !files.contains_key(&path) {
-                files.insert(path.clone(), read_texture(folder, path.as_str(), options)?);
-            }
-            let (encoded, texture) = files[&path].clone();
-            textures.push(MaterialTexture { name, key, encoded, texture, user_fields });
-        }
-        Ok(Self { textures, uniforms: meta.uniforms, user_fields: meta.user_fields })
-    }
-}
-
-fn read_texture(
-    folder: &Folder,
-    name: &str,
-    options: &TextureOptions,
-) -> Result<(Bytes, Option<Arc<Texture>>)> {
-    crate::load_with(&folder.vfs, name, |file, path| {
-        let is_known = ["png", "jpg", "jpeg", "ktx2"].iter().any(|kind| path.has_extension(kind));
-        let texture = is_known.then(|| Texture::decode(file.clone(), options)).transpose()?;
-        Ok((file, texture.map(Arc::new)))
-    })
 }

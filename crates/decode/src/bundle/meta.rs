@@ -3,7 +3,8 @@
 use lysa_vfs::AssetPath;
 use roxmltree::Node;
 
-use super::{MeshFlags, Uniform};
+use super::flags::{MeshFlags, words};
+use super::material::Uniform;
 use crate::error::{bail, each};
 use crate::json::{self, Fields, Value};
 use crate::link::{Link, LinkFault, LinkKind};
@@ -61,13 +62,30 @@ impl Material {
 fn uniform(mut block: Block) -> Result<Uniform> {
     let name = block.required("name")?;
     let data = block.required("data")?;
-    let data: Vec<f64> = (words(&data).map(number).collect::<Result<_>>())
-        .map_err(|error| error.at_field("data"))?;
-    let size = block.parsed("size", count)?.unwrap_or(data.len());
+    let size = block.parsed("size", count)?;
+    let data = numbers(&data, size).map_err(|error| error.at_field("data"))?;
+    let size = size.unwrap_or(data.len());
     if data.is_empty() || !data.len().is_multiple_of(size) {
         bail!(Invalid, "the size is {size}, but the data has {} numbers", data.len());
     }
     Ok(Uniform { name, size, data, user_fields: block.0 })
+}
+
+/// Refuses a list whose commas may be decimal ones, unless `size` rules that out.
+fn numbers(list: &str, size: Option<usize>) -> Result<Vec<f64>> {
+    let spaced: Vec<&str> = (list.split(|next: char| next == ';' || next.is_whitespace()))
+        .map(|word| word.trim_matches(','))
+        .filter(|word| !word.is_empty())
+        .collect();
+    let is_decimal = |word: &str| number(&word.replacen(',', ".", 1)).is_ok();
+    if let Some(word) = spaced.iter().find(|word| word.contains(','))
+        && spaced.iter().all(|word| !word.contains(',') || is_decimal(word))
+        && spaced.len().is_multiple_of(size.unwrap_or(1))
+    {
+        let (one, two) = (word.replace(',', "."), word.replace(',', ", "));
+        bail!(Invalid, "\"{word}\" may have a decimal comma; write \"{one}\" or \"{two}\"");
+    }
+    words(list).map(number).collect()
 }
 
 fn number(word: &str) -> Result<f64> {
@@ -85,12 +103,6 @@ fn count(text: &str) -> Result<usize> {
         value if value >= 0.0 && value.fract() == 0.0 => Ok(value as usize),
         _ => bail!(Invalid, "\"{text}\" is not a count"),
     }
-}
-
-/// The items of a list that is separated by commas, spaces or both.
-pub(super) fn words(list: &str) -> impl Iterator<Item = &str> {
-    list.split(|character: char| character == ',' || character.is_whitespace())
-        .filter(|word| !word.is_empty())
 }
 
 fn inside_bundle(field: String, meta_file: &AssetPath, written: &str) -> Link {
@@ -137,7 +149,7 @@ impl Block {
         match self.0.remove(field) {
             None | Some(Value::Null) => Ok(None),
             Some(Value::Array(items)) if matches!(field, "data" | "mesh_flags") => {
-                Ok(Some(items.iter().map(scalar).collect::<Result<Vec<_>>>()?.join(",")))
+                Ok(Some(items.iter().map(scalar).collect::<Result<Vec<_>>>()?.join(" ")))
             }
             Some(value) => scalar(&value).map(Some),
         }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::read::{index, matrix, vector};
+use super::numbers::{index, matrix, vector};
 use super::{Joint, Mesh, Primitive};
 use crate::{Error, Result};
 

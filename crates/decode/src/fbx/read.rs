@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use lysa_vfs::{AssetPath, Vfs};
 use ufbx::{AllocatorOpts, ErrorType, LoadOpts};
 
+use super::numbers::{index, matrix, vector};
 use super::{Clip, FbxOptions, Material, Matrix, Model, Node, Texture, Track, mesh};
 use crate::error::{bail, each, not_a};
 use crate::image::Image;
@@ -94,12 +95,14 @@ fn link(model: &AssetPath, texture: &ufbx::Texture) -> Option<Link> {
     Some(Link { written: written.to_owned(), ..link })
 }
 
-pub(super) fn model(
-    vfs: &Vfs,
-    path: &AssetPath,
-    file: &[u8],
-    options: &FbxOptions,
-) -> Result<Model> {
+impl Model {
+    /// Reads a binary or ASCII FBX file and the textures that it does not embed.
+    pub fn load(vfs: &Vfs, name: &str, options: &FbxOptions) -> Result<Self> {
+        crate::load_with(vfs, name, |file, path| model(vfs, path, &file, options))
+    }
+}
+
+fn model(vfs: &Vfs, path: &AssetPath, file: &[u8], options: &FbxOptions) -> Result<Model> {
     let scene = parse(file, true)?;
     let mut model = Model {
         nodes: scene.nodes.iter().map(|source| node(source)).collect(),
@@ -252,24 +255,6 @@ fn omissions(scene: &ufbx::Scene) -> Vec<String> {
         .collect()
 }
 
-pub(super) fn index(element: &ufbx::Element) -> usize {
-    element.typed_id as usize
-}
-
-pub(super) fn vector(ufbx::Vec3 { x, y, z }: ufbx::Vec3) -> [f32; 3] {
-    [x, y, z].map(|part| part as f32)
-}
-
 fn quaternion(ufbx::Quat { x, y, z, w }: ufbx::Quat) -> [f32; 4] {
     [x, y, z, w].map(|part| part as f32)
-}
-
-pub(super) fn matrix(m: &ufbx::Matrix) -> Matrix {
-    let columns = [
-        [m.m00, m.m10, m.m20, 0.0],
-        [m.m01, m.m11, m.m21, 0.0],
-        [m.m02, m.m12, m.m22, 0.0],
-        [m.m03, m.m13, m.m23, 1.0],
-    ];
-    columns.map(|column| column.map(|part| part as f32))
 }

@@ -8,7 +8,7 @@ use skrifa::raw::{ReadError, TableProvider};
 use skrifa::{FontRef, GlyphId, Tag};
 
 use super::GlyphKey;
-use super::outline::damaged;
+use super::raster::damaged;
 use crate::Result;
 use crate::error::bail;
 

@@ -139,6 +139,8 @@ struct GenAtlas {
     r#type: String,
     #[serde(default)]
     distance_range: f32,
+    #[serde(default)]
+    distance_range_middle: f32,
     size: f32,
     width: u32,
     height: u32,
@@ -228,6 +230,7 @@ impl AtlasGen {
             kind: kind(&atlas.r#type).map_err(|error| error.at_field("atlas.type"))?,
             size: positive(atlas.size, "atlas.size")?,
             distance_range: atlas.distance_range,
+            distance_range_middle: atlas.distance_range_middle,
             pages: Vec::new(),
             faces,
         };
@@ -343,6 +346,7 @@ impl BmFont {
             kind: field.map_or(Ok(FontKind::Bitmap), |field| kind(&field.field_type))?,
             size,
             distance_range: field.map_or(0.0, |field| field.distance_range),
+            distance_range_middle: 0.0,
             pages: Vec::new(),
             faces: vec![Face { name: self.info.face, metrics, glyphs, kerning }],
         };

@@ -4,11 +4,10 @@ use ab_glyph_rasterizer::{Point, Rasterizer, point};
 use sdf_glyph_renderer::BitmapGlyph;
 use skrifa::outline::pen::PathElement;
 
-use super::outline::damaged;
 use super::{Bounds, FontOptions, Quad};
 use crate::error::bail;
 use crate::image::{Image, MAX_BYTES};
-use crate::{Rect, Result};
+use crate::{Error, Rect, Result};
 
 /// The side of a page, which every GPU accepts.
 const MAX_PAGE_SIDE: u32 = 4096;
@@ -193,4 +192,8 @@ fn shelve(areas: &[Rect]) -> (u32, Vec<u32>, Vec<Place>) {
         next.x += area.width + GAP;
     }
     (width, heights, places)
+}
+
+pub(super) fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::invalid(format_args!("the font is damaged: {cause}"))
 }

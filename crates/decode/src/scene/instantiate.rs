@@ -67,7 +67,7 @@ impl<'a> Expander<'a> {
             bail!(Invalid, "a prefab contains itself: {} > {name}", self.open.join(" > "));
         }
         self.open.push(name);
-        let entity = self.expand(&prefab.0, depth + 1);
+        let entity = self.expand(prefab.entity(), depth + 1);
         self.open.pop();
         entity.map_err(|error| error.at_field(format_args!("prefab({name})")))
     }

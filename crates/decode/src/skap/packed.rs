@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use ::skap::{BuildVersion, Index, Info, Kind, Pack, ReadError, Reader, SoundInfo};
 use lysa_vfs::names::near_match;
 
-use super::{Assets, Mode, decode_sound};
+use super::assets::{Assets, Mode, decode_sound};
 use crate::audio::{Music, SampleFormat, Sound};
 use crate::error::bail;
 use crate::image::Image;

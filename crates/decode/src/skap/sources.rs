@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Assets, BuildVersion, Mode, decode_sound};
+use ::skap::BuildVersion;
+
+use super::assets::{Assets, Mode, decode_sound};
 use crate::audio::{Music, Sound};
 use crate::error::bail;
 use crate::image::Image;

@@ -7,6 +7,9 @@ use super::raw::{self, Cells};
 use crate::error::bail;
 use crate::{Error, Rect, Result, inflate};
 
+/// Over all layers. Compression would otherwise let a small file fill memory.
+pub(super) const MAX_CELLS: u64 = 1 << 27;
+
 /// A tile's id across all the tilesets of a map, with flags in its top four bits. 0 is no tile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Gid(pub u32);
@@ -80,7 +83,7 @@ pub(super) fn decode(chunk: raw::Chunk, compression: &str, cells_left: &mut u64)
     let raw::Chunk { x, y, width, height, data } = chunk;
     let count = u64::from(width) * u64::from(height);
     let Some(left) = cells_left.checked_sub(count) else {
-        bail!(Limit, "the map has more than the limit of {} cells", super::resolve::MAX_CELLS);
+        bail!(Limit, "the map has more than the limit of {MAX_CELLS} cells");
     };
     *cells_left = left;
     let gids: Vec<Gid> = match data {

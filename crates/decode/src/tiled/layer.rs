@@ -2,7 +2,7 @@
 
 use lysa_vfs::{AssetPath, AssetPathBuf};
 
-use super::{Color, Gid, Properties, TileImage, TileLayer, property, raw};
+use super::{BlendMode, Color, Gid, Properties, TileImage, TileLayer, property, raw};
 use crate::Result;
 use crate::json::{Fields, Value};
 
@@ -20,6 +20,8 @@ pub struct Layer {
     pub visible: bool,
     /// From 0 to 1.
     pub opacity: f32,
+    /// How it combines with the layers below.
+    pub blend_mode: BlendMode,
     /// Its shift in pixels.
     pub offset: [f32; 2],
     /// How fast it scrolls relative to the camera.
@@ -84,6 +86,8 @@ pub struct Object {
     pub rotation: f32,
     /// Whether it is shown.
     pub visible: bool,
+    /// From 0 to 1.
+    pub opacity: f32,
     /// Its shape or tile.
     pub shape: Shape,
     /// Its custom properties, over those of its template.
@@ -134,6 +138,7 @@ impl Default for Object {
             size: [0.0; 2],
             rotation: 0.0,
             visible: true,
+            opacity: 1.0,
             shape: Shape::Rectangle,
             properties: Properties::new(),
             template: None,
@@ -154,6 +159,7 @@ impl Object {
             size: [raw.width.unwrap_or(self.size[0]), raw.height.unwrap_or(self.size[1])],
             rotation: raw.rotation.unwrap_or(self.rotation),
             visible: raw.visible.unwrap_or(self.visible),
+            opacity: raw.opacity.unwrap_or(self.opacity),
             shape,
             ..self
         })

@@ -5,6 +5,7 @@ use lysa_vfs::AssetPath;
 pub(crate) use super::raw::Outline;
 use super::{property, raw};
 use crate::Result;
+use crate::json::Value;
 use crate::link::{Link, LinkKind};
 
 pub(crate) fn of_map(path: &AssetPath, file: &[u8]) -> Result<Vec<Link>> {
@@ -84,15 +85,21 @@ impl Lister<'_> {
 
     fn properties(&mut self, at: &str, properties: &raw::Properties) {
         for (index, (_, property)) in properties.0.iter().enumerate() {
-            if property["type"] == "file" {
-                let written = property["value"].as_str().filter(|path| !path.is_empty());
-                self.add(
-                    LinkKind::TiledFileProperty,
-                    at,
-                    &format!("properties[{index}].value"),
-                    written,
-                );
+            self.property(&format!("{at}properties[{index}]."), property);
+        }
+    }
+
+    fn property(&mut self, at: &str, property: &Value) {
+        match (property["type"].as_str(), &property["value"]) {
+            (Some("file"), Value::String(path)) if !path.is_empty() => {
+                self.add(LinkKind::TiledFileProperty, at, "value", Some(path));
             }
+            (Some("list"), Value::Array(items)) => {
+                for (index, item) in items.iter().enumerate() {
+                    self.property(&format!("{at}value[{index}]."), item);
+                }
+            }
+            _ => {}
         }
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use lysa_vfs::{AssetPath, AssetPathBuf};
-use serde::Deserialize;
 
 use super::raw;
+use super::style::Color;
 use crate::error::{bail, each};
 use crate::json::Value;
 use crate::link::{Link, LinkKind};
@@ -37,6 +37,8 @@ pub enum Property {
     },
     /// The id of an object in the map, or 0.
     Object(u32),
+    /// Values of any types, in order.
+    List(Vec<Property>),
     /// A value of a class or of a type that is newer than this loader.
     Custom {
         /// The name of the class or type.
@@ -44,25 +46,6 @@ pub enum Property {
         /// The members that differ from the class's defaults, or the value.
         value: Value,
     },
-}
-
-/// Red, green, blue and alpha.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Color(pub [u8; 4]);
-
-/// Parses Tiled's `#RRGGBB` or `#AARRGGBB`.
-impl TryFrom<String> for Color {
-    type Error = Error;
-
-    fn try_from(text: String) -> Result<Self> {
-        let digits = text.strip_prefix('#').unwrap_or(&text);
-        match (digits.len(), u32::from_str_radix(digits, 16)) {
-            (6, Ok(rgb)) => Ok(Self((rgb << 8 | 0xFF).to_be_bytes())),
-            (8, Ok(argb)) => Ok(Self(argb.rotate_left(8).to_be_bytes())),
-            _ => bail!(Invalid, "\"{text}\" is not a colour of the form #RRGGBB or #AARRGGBB"),
-        }
-    }
 }
 
 pub(super) fn convert(properties: raw::Properties, path: &AssetPath) -> Result<Properties> {
@@ -99,6 +82,16 @@ fn typed(entry: &Value, path: &AssetPath) -> Result<Property> {
             path: link(LinkKind::TiledFileProperty, "value", path, written).target.ok(),
         }),
         ("color" | "file", None) => None,
+        ("list", _) => {
+            let item = |item: &Value| {
+                if item.is_object() { typed(item, path) } else { Ok(untyped(item.clone())) }
+            };
+            value
+                .as_array()
+                .map(|items| each("value", items, item))
+                .transpose()?
+                .map(Property::List)
+        }
         _ => Some(Property::Custom {
             type_name: entry["propertytype"].as_str().unwrap_or(kind).to_owned(),
             value: value.clone(),

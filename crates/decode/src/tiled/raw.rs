@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Deserialize;
 use serde::de::{self, DeserializeOwned, SeqAccess, Visitor};
 
-use super::{Color, Orientation, RenderOrder};
+use super::{BlendMode, Color, Orientation, RenderOrder};
 use crate::entries::Entries;
 use crate::error::bail;
 use crate::json::{self, Fields, Value};
@@ -142,6 +142,7 @@ pub(super) struct Layer {
     pub class: String,
     pub visible: Option<bool>,
     pub opacity: Option<f32>,
+    pub mode: BlendMode,
     pub offsetx: f32,
     pub offsety: f32,
     pub parallaxx: Option<f32>,
@@ -188,6 +189,7 @@ pub(super) struct Object {
     pub height: Option<f32>,
     pub rotation: Option<f32>,
     pub visible: Option<bool>,
+    pub opacity: Option<f32>,
     pub gid: Option<u32>,
     pub point: bool,
     pub ellipse: bool,

@@ -14,12 +14,17 @@ use crate::Result;
 use crate::error::{bail, each};
 use crate::link::LinkKind;
 
-/// Over all layers. Compression would otherwise let a small file fill memory.
-pub(super) const MAX_CELLS: u64 = 1 << 27;
 /// Of one tileset in one map. Each listing is a copy.
 const MAX_LISTINGS: usize = 16;
 
-pub(super) fn map(vfs: &Vfs, path: &AssetPath, raw: raw::Map) -> Result<Map> {
+impl Map {
+    /// Reads a map and the tilesets and templates that it names.
+    pub fn load(vfs: &Vfs, name: &str) -> Result<Self> {
+        crate::load_with(vfs, name, |file, path| map(vfs, path, raw::decode(&file, "map")?))
+    }
+}
+
+fn map(vfs: &Vfs, path: &AssetPath, raw: raw::Map) -> Result<Map> {
     let (Some(tile_width), Some(tile_height)) = (raw.tilewidth, raw.tileheight) else {
         bail!(Invalid, "the map needs a \"tilewidth\" and a \"tileheight\"");
     };
@@ -29,7 +34,7 @@ pub(super) fn map(vfs: &Vfs, path: &AssetPath, raw: raw::Map) -> Result<Map> {
         tilesets: Vec::new(),
         listed: 0,
         templates: Templates::default(),
-        cells_left: MAX_CELLS,
+        cells_left: cells::MAX_CELLS,
     };
     resolver.list_tilesets(raw.tilesets)?;
     let layers = resolver.layers(raw.layers)?;
@@ -96,6 +101,7 @@ impl Resolver<'_> {
                 class: raw.class,
                 visible: raw.visible.unwrap_or(true),
                 opacity: raw.opacity.unwrap_or(1.0),
+                blend_mode: raw.mode,
                 offset: [raw.offsetx, raw.offsety],
                 parallax: [raw.parallaxx.unwrap_or(1.0), raw.parallaxy.unwrap_or(1.0)],
                 tint: raw.tintcolor,

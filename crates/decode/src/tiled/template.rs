@@ -98,21 +98,30 @@ pub(super) fn read(
 }
 
 fn bytes_of(object: &Object) -> usize {
-    let path = |path: &Option<AssetPathBuf>| path.as_ref().map_or(0, |path| path.as_str().len());
     let shape = match &object.shape {
         Shape::Polygon(points) | Shape::Polyline(points) => size_of_val(&points[..]),
         Shape::Text(text) => text.text.len() + json::bytes_of_fields(&text.style),
         _ => 0,
     };
-    let properties = object.properties.iter().map(|(name, property)| {
-        let held = match property {
-            Property::String(text) => text.len(),
-            Property::File { written, path: full } => written.len() + path(full),
-            Property::Custom { type_name, value } => type_name.len() + json::bytes_of(value),
-            _ => 0,
-        };
-        size_of::<(String, Property)>() + name.len() + held
-    });
-    let text = object.name.len() + object.class.len() + path(&object.template);
+    let properties = object
+        .properties
+        .iter()
+        .map(|(name, property)| size_of::<String>() + name.len() + bytes_of_property(property));
+    let text = object.name.len() + object.class.len() + bytes_of_path(&object.template);
     text + shape + properties.reduce(|a, b| a + b).map_or(0, |entries| MAP_BYTES + entries)
+}
+
+fn bytes_of_property(property: &Property) -> usize {
+    let held = match property {
+        Property::String(text) => text.len(),
+        Property::File { written, path } => written.len() + bytes_of_path(path),
+        Property::List(items) => items.iter().map(bytes_of_property).sum(),
+        Property::Custom { type_name, value } => type_name.len() + json::bytes_of(value),
+        _ => 0,
+    };
+    size_of::<Property>() + held
+}
+
+fn bytes_of_path(path: &Option<AssetPathBuf>) -> usize {
+    path.as_ref().map_or(0, |path| path.as_str().len())
 }

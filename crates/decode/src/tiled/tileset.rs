@@ -6,10 +6,9 @@ use std::time::Duration;
 use lysa_vfs::{AssetPath, AssetPathBuf, Vfs};
 
 use super::template::Templates;
-use super::{Color, Gid, Object, Properties, property, raw};
+use super::{Gid, Object, Properties, TileImage, property, raw};
 use crate::error::{bail, each};
 use crate::json::Value;
-use crate::link::LinkKind;
 use crate::{Rect, Result};
 
 /// A set of tiles: a grid on one image, or a collection with an image for each.
@@ -76,33 +75,6 @@ pub struct AnimationFrame {
     pub tile: u32,
     /// How long it shows.
     pub duration: Duration,
-}
-
-/// An image that a map draws from.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct TileImage {
-    /// Its full path.
-    pub path: AssetPathBuf,
-    /// Its width and height when Tiled last saw it, or zeros if the file does not say.
-    pub size: [u32; 2],
-    /// The colour to treat as transparent.
-    pub transparent_color: Option<Color>,
-}
-
-impl TileImage {
-    pub(super) fn new(
-        from: &AssetPath,
-        written: &str,
-        size: [u32; 2],
-        transparent_color: Option<Color>,
-    ) -> Result<Option<Self>> {
-        if written.is_empty() {
-            return Ok(None);
-        }
-        let path = property::link(LinkKind::TiledImage, "image", from, written).follow()?;
-        Ok(Some(Self { path, size, transparent_color }))
-    }
 }
 
 impl Tileset {

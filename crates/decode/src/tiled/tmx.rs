@@ -108,6 +108,7 @@ fn points(element: Node<'_, '_>) -> Value {
     element.attribute("points").unwrap_or_default().split_whitespace().map(point).collect()
 }
 
+/// The `<property>` children of `<properties>`, or the `<item>` children of a list.
 fn properties(element: Node<'_, '_>) -> Result<Vec<Fields>> {
     let property = |element: Node<'_, '_>| {
         let mut fields = convert(element)?;
@@ -115,6 +116,7 @@ fn properties(element: Node<'_, '_>) -> Result<Vec<Fields>> {
         let value = match element.attribute("type") {
             Some("int" | "float" | "object") => number(text),
             Some("bool") => Value::Bool(text.trim() == "true"),
+            Some("list") => properties(element)?.into(),
             Some("class") => {
                 let members =
                     fields.get("properties").and_then(Value::as_array).into_iter().flatten();

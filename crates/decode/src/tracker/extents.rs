@@ -2,9 +2,22 @@
 //!
 //! The parser pads a cut file with silence, and allocates whatever length a header states.
 
-use super::Format;
 use crate::Result;
 use crate::error::{bail, not_a};
+
+/// The file format of a module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// ProTracker and its relatives.
+    Mod,
+    /// Scream Tracker 3.
+    S3m,
+    /// FastTracker 2.
+    Xm,
+    /// Impulse Tracker.
+    It,
+}
 
 /// Of patterns, instruments or samples.
 const MAX_COUNT: u64 = 4000;

@@ -164,9 +164,9 @@ fn names_what_is_wrong() {
         assert_fails(load(&edited(&game(), "ui/hash.json", from, to), "ui/hash.json"), kind, text);
     }
     assert_fails(
-        aseprite_export(json!({"name": "run", "from": 1, "to": 4})),
+        aseprite_export(json!({"name": "run", "from": 3, "to": 1})),
         Invalid,
-        "there are 4",
+        "covers frames 3..=1",
     );
     let atlas = load(&game(), "ui/hash.json").unwrap();
     assert_fails(atlas.sprite("swrod.png"), NotFound, "did you mean \"sword.png\"?");
@@ -175,4 +175,44 @@ fn names_what_is_wrong() {
 #[test]
 fn withstands_other_encodings_and_damage() {
     assert_sturdy_text(&game(), "ui/hash.json", |vfs| load(vfs, "ui/hash.json"));
+}
+
+/// An export of `count` frames from a sprite whose tags have the given first and last frames.
+fn part_of_a_sprite(count: usize, tags: &[(&str, u32, u32)]) -> Atlas {
+    let frames: Vec<_> = (0..count).map(|frame| named(&format!("hero {frame}"), plain())).collect();
+    let tags: Vec<_> =
+        tags.iter().map(|(name, from, to)| json!({"name": name, "from": from, "to": to})).collect();
+    let key = |frame| json!({"frame": frame, "bounds": {"x": frame, "y": 0, "w": 1, "h": 1}});
+    let slices = json!([{"name": "hit", "keys": [key(0), key(1), key(3)]}]);
+    let meta = json!({"image": "s.png", "scale": "0,5", "frameTags": tags, "slices": slices});
+    let sheet = json(json!({"frames": frames, "meta": meta}));
+    load(&files([("s.json", sheet), ("s.png", page())]), "s.json").unwrap()
+}
+
+#[test]
+fn one_exported_tag_is_found_among_all_the_sprites_tags() {
+    fn tags(atlas: &Atlas) -> Vec<(&str, usize, usize)> {
+        atlas
+            .tags()
+            .iter()
+            .map(|tag| (&*tag.name, *tag.frames.start(), *tag.frames.end()))
+            .collect()
+    }
+    let sprite = [("idle", 0, 1), ("walk", 2, 5), ("step", 3, 3)];
+    let idle = part_of_a_sprite(2, &sprite);
+    assert_eq!((idle.frames().len(), tags(&idle)), (2, vec![("idle", 0, 1)]));
+    assert_eq!(idle.skipped_tags(), ["walk", "step"]);
+
+    let walk = part_of_a_sprite(4, &sprite);
+    assert_eq!(tags(&walk), [("walk", 0, 3), ("step", 1, 1)]);
+    assert_eq!([0, 1].map(|frame| walk.slices()[0].at(frame).unwrap().bounds.x), [1, 3]);
+
+    let either = part_of_a_sprite(2, &[("left", 0, 1), ("right", 2, 3)]);
+    assert_eq!((either.frames().len(), tags(&either)), (2, vec![]));
+    assert_eq!(either.skipped_tags(), ["left", "right"]);
+}
+
+#[test]
+fn a_quoted_scale_may_have_a_decimal_comma() {
+    assert_eq!(part_of_a_sprite(1, &[]).pages()[0].scale, 0.5);
 }

@@ -177,9 +177,28 @@ fn names_what_is_wrong() {
 fn withstands_other_encodings_and_damage() {
     let load = |vfs: &Vfs| material(vfs, "rust.asset");
     assert_sturdy_text(&game(), META, load);
-    let latin1 = MATERIAL.replace("utf-8", "ISO-8859-1").chars().map(|c| c as u8).collect();
-    let unmarked: Vec<u8> = MATERIAL.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for saved in [latin1, unmarked] {
-        assert_eq!(load(&with_file(&game(), META, saved)).unwrap(), load(&game()).unwrap());
+    let latin1: Vec<u8> =
+        MATERIAL.replace("utf-8", "ISO-8859-1").chars().map(|c| c as u8).collect();
+    assert_fails(load(&with_file(&game(), META, latin1)), ErrorKind::Invalid, "as UTF-8");
+}
+
+#[test]
+fn commas_that_may_be_decimal_are_refused() {
+    let data = |size: usize, data: &str| {
+        let meta = format!("<material><uniform name='a' size='{size}' data='{data}'/></material>");
+        let vfs = files([("a.asset/material.asset", meta.into())]);
+        let bundle = Bundle::load(&vfs, "a.asset", &BundleOptions::default())?;
+        Ok(bundle.material.unwrap().uniforms.remove(0).data)
+    };
+    for (size, text) in [(3, "1,0 0,9 0,8"), (3, "1,0, 0,9, 0,8"), (3, "1 -0,5 0,25"), (1, "0,5")] {
+        assert_fails(data(size, text), ErrorKind::Invalid, "may have a decimal comma");
+    }
+    for (size, text, expected) in [
+        (2, "1,0", &[1.0, 0.0][..]),
+        (1, "0, 5", &[0.0, 5.0]),
+        (1, "1,0,0", &[1.0, 0.0, 0.0]),
+        (2, "0.5,1 2,3", &[0.5, 1.0, 2.0, 3.0]),
+    ] {
+        assert_eq!(data(size, text).unwrap(), expected);
     }
 }

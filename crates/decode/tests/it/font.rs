@@ -172,3 +172,18 @@ fn a_page_that_is_named_twice_is_decoded_once() {
     let font = Font::load_msdf(&with_file(&fonts(), "f/a.json", json(font)), "f/a.json").unwrap();
     assert_eq!(font.pages[0].pixels().as_ptr(), font.pages[1].pixels().as_ptr());
 }
+
+#[test]
+fn an_asymmetric_distance_range_keeps_its_middle() {
+    let description = json!({
+        "atlas": {
+            "type": "msdf", "distanceRange": 8, "distanceRangeMiddle": -1.75,
+            "size": 32, "width": 8, "height": 8
+        },
+        "metrics": {"lineHeight": 1, "ascender": 1, "descender": 0},
+        "glyphs": []
+    });
+    let vfs = files([("f.json", json(description)), ("f.png", png(8, 8, |_, _| [0; 4]))]);
+    let font = Font::load_msdf(&vfs, "f.json").unwrap();
+    assert_eq!((font.distance_range, font.distance_range_middle), (8.0, -1.75));
+}

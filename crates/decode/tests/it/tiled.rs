@@ -3,7 +3,9 @@ use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use lysa_decode::tiled::{Color, Gid, LayerContent, Map, Orientation, Property, Shape, TileLayer};
+use lysa_decode::tiled::{
+    BlendMode, Color, Gid, LayerContent, Map, Orientation, Property, Shape, TileLayer,
+};
 use lysa_decode::{AssetPathBuf, ErrorKind, Rect, Result, Vfs};
 use serde_json::{Value, json};
 
@@ -229,4 +231,63 @@ fn repeating_a_side_file_cannot_fill_memory() {
     assert_fails(load(17, 0), ErrorKind::Limit, "set.tsj is listed more than the limit of 16");
     // The tilesets' collision shapes count too.
     assert_fails(load(16, 250), ErrorKind::Limit, "objects[239]: what the objects copy");
+}
+
+#[test]
+fn reads_lists_blend_modes_and_object_opacity() {
+    let xml = r#"<map tilewidth="16" tileheight="16">
+     <properties>
+      <property name="loot" type="list">
+       <item value="rusty-key"/>
+       <item type="int" value="77"/>
+       <item type="list"><item type="file" value="chest.png"/></item>
+      </property>
+     </properties>
+     <layer name="shade" width="1" height="1" mode="multiply"><data encoding="csv">0</data></layer>
+     <objectgroup name="things"><object id="1" opacity="0.25"/><object id="2"/></objectgroup>
+    </map>"#;
+    let items = json!([
+        {"type": "string", "value": "rusty-key"},
+        {"type": "int", "value": 77},
+        {"type": "list", "value": [{"type": "file", "value": "chest.png"}]}
+    ]);
+    let same = json!({"type": "map", "tilewidth": 16, "tileheight": 16,
+        "properties": [{"name": "loot", "type": "list", "value": items}],
+        "layers": [
+            {"type": "tilelayer", "name": "shade", "width": 1, "height": 1, "mode": "multiply", "data": [0]},
+            {"type": "objectgroup", "name": "things", "objects": [{"id": 1, "opacity": 0.25}, {"id": 2}]}
+        ]
+    });
+    let vfs = files([("a.tmx", xml.into()), ("a.tmj", json(same))]);
+    let path = AssetPathBuf::new("chest.png").ok();
+    let chest = Property::List(vec![Property::File { written: "chest.png".into(), path }]);
+    let loot = Property::List(vec![Property::String("rusty-key".into()), Property::Int(77), chest]);
+    for name in ["a.tmx", "a.tmj"] {
+        let map = Map::load(&vfs, name).unwrap();
+        assert_eq!(map.properties["loot"], loot, "{name}");
+        let modes: Vec<_> = map.layers.iter().map(|layer| layer.blend_mode).collect();
+        assert_eq!(modes, [BlendMode::Multiply, BlendMode::Normal]);
+        assert_eq!(map.objects().map(|object| object.opacity).collect::<Vec<_>>(), [0.25, 1.0]);
+        let links =
+            lysa_decode::links::scan(name, &vfs.read(name).unwrap()).unwrap().unwrap().links;
+        assert_eq!(links[0].field, "properties[0].value[2].value[0].value");
+    }
+}
+
+#[test]
+fn a_decimal_comma_is_refused_and_never_split() {
+    for inside in [
+        r#"<object x="1,5"/>"#,
+        r#"<object><polygon points="0,5,1,5 2,0,1,0"/></object>"#,
+        r#"<properties><property name="speed" type="float" value="1,5"/></properties>"#,
+    ] {
+        let map = format!(
+            r#"<map tilewidth="8" tileheight="8"><objectgroup>{inside}</objectgroup></map>"#
+        );
+        assert_fails(
+            Map::load(&files([("a.tmx", map.into())]), "a.tmx"),
+            ErrorKind::Invalid,
+            "1,5",
+        );
+    }
 }
