@@ -1,14 +1,13 @@
 //! Running a decoder: catching its panic, and recording the files that it asks for.
 
 use std::collections::BTreeSet;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use lysa_vfs::{AssetPath, Bytes, Vfs};
 
 use crate::sync::lock;
-use crate::{BoxError, Error, Result};
+use crate::{BoxError, Error, ErrorKind, Result};
 
 pub(crate) type Names = BTreeSet<String>;
 
@@ -38,9 +37,11 @@ pub(crate) fn run<T, E: Into<BoxError>>(
         }
     });
     let is_missing = || was_sought.load(Relaxed) && matches!(vfs.exists(name), Ok(false));
-    match catch_unwind(AssertUnwindSafe(|| decode(&observed, name).map_err(Into::into))) {
+    match lysa_contain::contain(|| decode(&observed, name).map_err(Into::into)) {
         Ok(result) => result.map_err(|cause| Error::from_decoder(name, cause, is_missing)),
-        Err(payload) => Err(Error::from_panic(name, &*payload)),
+        Err(panic) => {
+            Err(Error::new(name, ErrorKind::Panicked, format!("the decoder panicked: {panic}")))
+        }
     }
 }
 

@@ -1,6 +1,5 @@
 //! Why an asset did not load.
 
-use std::any::Any;
 use std::{fmt, iter};
 
 /// Any error of a decoder.
@@ -59,18 +58,6 @@ impl Error {
             None => ErrorKind::Decode,
         };
         Self::new(name, kind, cause)
-    }
-
-    pub(crate) fn from_panic(name: &str, payload: &(dyn Any + Send)) -> Self {
-        let message = payload
-            .downcast_ref::<&str>()
-            .copied()
-            .or(payload.downcast_ref::<String>().map(String::as_str));
-        Self::new(
-            name,
-            ErrorKind::Panicked,
-            format!("the decoder panicked: {}", message.unwrap_or("no message")),
-        )
     }
 
     /// The asset that was being loaded.

@@ -33,6 +33,7 @@ mod handle;
 mod live;
 mod loader;
 mod pool;
+mod progress;
 mod reloader;
 mod sync;
 mod tracked;
@@ -42,8 +43,9 @@ pub use cache::Cache;
 pub use error::{BoxError, Error, ErrorKind, Result};
 pub use handle::Handle;
 pub use live::Live;
-pub use loader::{Loader, Progress};
+pub use loader::Loader;
 #[doc(no_inline)]
 pub use lysa_vfs::{Bytes, Vfs};
+pub use progress::Progress;
 pub use reloader::{ReloadReport, Reloader, WatchId};
 pub use watcher::Watcher;

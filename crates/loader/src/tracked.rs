@@ -1,16 +1,11 @@
 //! What a watcher remembers about one name, and how it tells that the name has changed.
 
-use std::fs::{self, File, Metadata};
+use std::fs::File;
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
 
-use lysa_vfs::{AssetPath, Vfs};
-
-/// Longer than the coarsest clock of a file system, FAT's two seconds. What changed more recently than this can
-/// change again and keep its time.
-const CLOCK_TICK: Duration = Duration::from_secs(3);
+use lysa_vfs::{AssetPath, FileStamp, Vfs};
 
 pub(crate) struct Tracked {
     /// The folders in which a file could appear or vanish so that another one serves the name.
@@ -64,24 +59,19 @@ fn places(vfs: &Vfs, name: &AssetPath) -> Vec<Probe> {
 /// A path, and how it looked.
 struct Probe {
     path: PathBuf,
-    stamp: Result<Stamp, io::ErrorKind>,
+    stamp: Result<FileStamp, io::ErrorKind>,
     /// Whether it was so fresh that an equal stamp proves nothing.
     fresh: bool,
 }
 
 impl Probe {
     fn new(path: PathBuf) -> Self {
-        let stamp = Stamp::of(&path);
-        let age = |modified| {
-            SystemTime::now().duration_since(modified).unwrap_or_else(|future| future.duration())
-        };
-        let fresh = stamp
-            .is_ok_and(|stamp| stamp.modified.is_some_and(|modified| age(modified) < CLOCK_TICK));
-        Self { path, stamp, fresh }
+        let stamp = stamp_of(&path);
+        Self { path, stamp, fresh: stamp.is_ok_and(|stamp| !stamp.is_settled()) }
     }
 
     fn may_have_changed(&self) -> bool {
-        self.fresh || self.stamp != Stamp::of(&self.path)
+        self.fresh || self.stamp != stamp_of(&self.path)
     }
 }
 
@@ -110,44 +100,12 @@ impl LooseFile {
     }
 
     fn is_empty(&self) -> bool {
-        self.probe.stamp.is_ok_and(|stamp| stamp.length == 0)
+        self.probe.stamp.is_ok_and(|stamp| stamp.is_empty())
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Stamp {
-    length: u64,
-    modified: Option<SystemTime>,
-    /// Tells a replacement that kept the length and the time, as `cp -p` and `mv` can.
-    identity: Identity,
-}
-
-impl Stamp {
-    fn of(path: &Path) -> Result<Self, io::ErrorKind> {
-        let metadata = fs::metadata(path).map_err(|error| error.kind())?;
-        Ok(Self {
-            length: metadata.len(),
-            modified: metadata.modified().ok(),
-            identity: identity(&metadata),
-        })
-    }
-}
-
-#[cfg(unix)]
-type Identity = (u64, i64, i64);
-
-#[cfg(unix)]
-fn identity(metadata: &Metadata) -> Identity {
-    use std::os::unix::fs::MetadataExt;
-    (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
-}
-
-#[cfg(not(unix))]
-type Identity = Option<SystemTime>;
-
-#[cfg(not(unix))]
-fn identity(metadata: &Metadata) -> Identity {
-    metadata.created().ok()
+fn stamp_of(path: &Path) -> Result<FileStamp, io::ErrorKind> {
+    FileStamp::of(path).map_err(|error| error.kind())
 }
 
 fn hash(path: &Path) -> io::Result<u64> {
@@ -163,6 +121,8 @@ fn hash(path: &Path) -> io::Result<u64> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]
@@ -170,11 +130,11 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.txt");
         fs::write(&path, "one").unwrap();
-        let mut file = LooseFile::new(path.clone());
-        assert!(!file.refresh());
+        let probe = Probe { fresh: true, ..Probe::new(path.clone()) };
+        let mut file = LooseFile { probe, content_hash: hash(&path).ok() };
 
         fs::write(&path, "two").unwrap();
-        file.probe.stamp = Stamp::of(&path);
+        file.probe.stamp = stamp_of(&path);
         assert!(file.refresh());
         assert!(!file.refresh());
     }

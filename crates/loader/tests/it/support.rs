@@ -63,6 +63,9 @@ pub fn backdate(path: &Path) {
         .unwrap()
         .set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000))
         .unwrap();
+    while !lysa_vfs::FileStamp::of(path).unwrap().is_settled() {
+        std::thread::sleep(Duration::from_millis(5));
+    }
 }
 
 /// Holds another thread at a known point.

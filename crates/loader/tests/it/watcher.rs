@@ -48,6 +48,17 @@ fn a_file_renamed_over_with_the_same_length_and_time_is_noticed() {
     assert_eq!(scan(&watcher), ["a"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_file_copied_over_with_the_same_length_and_time_is_noticed() {
+    let game = Game::new(&[("base/a", "1")]);
+    backdate(&game.path("base/a"));
+    let watcher = watching(&game.vfs, &["a"]);
+    fs::write(game.path("base/a"), "2").unwrap();
+    backdate(&game.path("base/a"));
+    assert_eq!(scan(&watcher), ["a"]);
+}
+
 #[test]
 fn the_empty_half_of_a_save_is_skipped_but_an_emptied_file_is_not() {
     let game = Game::new(&[("base/a", "1")]);
