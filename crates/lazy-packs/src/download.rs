@@ -19,6 +19,13 @@ impl Download {
         Ok(Self { stream, bytes: Vec::new(), tally: Tally::default() })
     }
 
+    /// Reads a stream that blocks to its end.
+    pub fn whole(pack: &PackInfo, stream: io::Result<Box<dyn Read>>) -> Result<Vec<u8>, Error> {
+        let waiting =
+            || Error::Fetch { file: pack.file_name(), cause: ErrorKind::WouldBlock.into() };
+        Self::new(pack, stream)?.advance(pack, usize::MAX)?.ok_or_else(waiting)
+    }
+
     pub fn received(&self) -> u64 {
         self.bytes.len() as u64
     }

@@ -1,6 +1,7 @@
 //! Why a build cannot be opened, or a pack requested or mounted.
 
 use std::io;
+use std::path::PathBuf;
 
 use crate::CatalogError;
 
@@ -59,6 +60,15 @@ pub enum Error {
     WrongHash {
         /// The name of the file within the build.
         file: String,
+    },
+    /// The folder for keeping packs cannot be made.
+    #[error("cannot keep packs in {}: {cause}", folder.display())]
+    #[non_exhaustive]
+    Keep {
+        /// The folder that the game named.
+        folder: PathBuf,
+        /// The system's error.
+        cause: io::Error,
     },
     /// The file arrived whole, but is not a valid pack.
     #[error("cannot mount {file}: {cause}")]

@@ -37,9 +37,11 @@
 mod catalog;
 mod download;
 mod error;
+mod fetcher;
 mod mounts;
 mod packs;
 mod status;
+mod store;
 mod transport;
 
 pub use catalog::{Catalog, CatalogError, CatalogErrorKind, PackInfo};

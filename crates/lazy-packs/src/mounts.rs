@@ -38,7 +38,7 @@ impl Mounts {
         mounts
     }
 
-    pub fn mount(&self, info: &PackInfo, bytes: Vec<u8>) -> Result<(), Error> {
+    pub fn mount(&self, info: &PackInfo, bytes: Bytes) -> Result<(), Error> {
         let pack = PackSource::from_bytes(bytes)
             .map_err(|cause| Error::Mount { file: info.file_name(), cause })?;
         if let Some(slot) = self.slots.iter().find(|slot| slot.name == info.name) {

@@ -1,6 +1,5 @@
 //! Requesting packs, and following them until they are mounted.
 
-use std::collections::{HashMap, VecDeque};
 use std::fmt;
 use std::io::{self, ErrorKind, Read};
 use std::num::NonZeroUsize;
@@ -9,9 +8,9 @@ use std::sync::Arc;
 
 use lysa_vfs::{PackSource, Source};
 
-use crate::download::Download;
-use crate::mounts::Mounts;
-use crate::{BOOT, Catalog, EAGER_FILE_NAME, Error, FolderTransport, PackInfo, Status, Transport};
+use crate::fetcher::Fetcher;
+use crate::store::Store;
+use crate::{Catalog, EAGER_FILE_NAME, Error, FolderTransport, Status, Transport};
 
 const DEFAULT_BYTES_PER_UPDATE: usize = 2 << 20;
 /// Nothing says how long these two files should be, and a server may send without end.
@@ -39,15 +38,36 @@ impl<C> Packs<C> {
     /// Opens the build that `transport` reaches, and waits until its boot pack is mounted.
     ///
     /// A build without a catalog is eager: its one pack is read into memory, up to 2 GiB.
-    pub fn open(mut transport: impl Transport + 'static) -> Result<Self, Error> {
+    pub fn open(transport: impl Transport + 'static) -> Result<Self, Error> {
+        Self::open_with(Box::new(transport), None)
+    }
+
+    /// Like [`open`](Self::open), but keeps a lazy build's packs in `folder` for later runs.
+    ///
+    /// A kept pack is checked against the catalog, and fetched again if it is old or damaged. When
+    /// the catalog cannot be fetched, the last run's is used, so the game starts offline.
+    pub fn open_keeping(
+        transport: impl Transport + 'static,
+        folder: impl AsRef<Path>,
+    ) -> Result<Self, Error> {
+        let folder = folder.as_ref();
+        let store =
+            Store::open(folder).map_err(|cause| Error::Keep { folder: folder.into(), cause })?;
+        Self::open_with(Box::new(transport), Some(store))
+    }
+
+    fn open_with(mut transport: Box<dyn Transport>, store: Option<Store>) -> Result<Self, Error> {
         let catalog = match read_whole(&mut transport, Catalog::FILE_NAME, MAX_CATALOG_BYTES) {
             Err(Error::Fetch { cause, .. }) if cause.kind() == ErrorKind::NotFound => {
                 let pack = read_whole(&mut transport, EAGER_FILE_NAME, MAX_EAGER_BYTES)?;
                 return Self::eager_pack(PackSource::from_bytes(pack));
             }
+            Err(error @ Error::Fetch { .. }) => {
+                store.as_ref().and_then(Store::catalog).ok_or(error)?
+            }
             json => Catalog::parse(&json?).map_err(Error::Catalog)?,
         };
-        let fetcher = Fetcher::boot(catalog, Box::new(transport))?;
+        let fetcher = Fetcher::boot(catalog, transport, store)?;
         Ok(Self::new(fetcher.mounts.clone(), Some(fetcher)))
     }
 
@@ -163,70 +183,4 @@ fn read_whole(transport: &mut impl Transport, file: &str, limit: u64) -> Result<
         Ok(_) => Err(Error::TooLarge { file, limit }),
         Err(cause) => Err(Error::Fetch { file, cause }),
     }
-}
-
-/// The queue of a lazy build.
-struct Fetcher {
-    catalog: Catalog,
-    transport: Box<dyn Transport>,
-    mounts: Arc<Mounts>,
-    statuses: HashMap<String, Status>,
-    queue: VecDeque<PackInfo>,
-    /// Of the pack at the front of the queue.
-    download: Option<Download>,
-}
-
-impl Fetcher {
-    fn boot(catalog: Catalog, mut transport: Box<dyn Transport>) -> Result<Self, Error> {
-        let mounts = Arc::new(Mounts::new(&catalog));
-        let boot = find(&catalog, BOOT)?;
-        let stream = transport.open_boot(boot);
-        let bytes = Download::new(boot, stream)?.advance(boot, usize::MAX)?.ok_or_else(|| {
-            Error::Fetch { file: boot.file_name(), cause: ErrorKind::WouldBlock.into() }
-        })?;
-        mounts.mount(boot, bytes)?;
-
-        let mut statuses: HashMap<_, _> =
-            catalog.packs().iter().map(|pack| (pack.name.clone(), Status::Idle)).collect();
-        statuses.insert(BOOT.to_owned(), Status::Ready);
-        Ok(Self { catalog, transport, mounts, statuses, queue: VecDeque::new(), download: None })
-    }
-
-    fn enqueue(&mut self, name: &str) -> Result<(), Error> {
-        let pack = find(&self.catalog, name)?;
-        if let Some(status @ Status::Idle) = self.statuses.get_mut(name) {
-            *status = Status::Queued;
-            self.queue.push_back(pack.clone());
-        }
-        Ok(())
-    }
-
-    fn advance(&mut self, budget: usize) {
-        let Some(pack) = self.queue.pop_front() else { return };
-        let status = self.fetch(&pack, budget).unwrap_or_else(|e| Status::Failed(Arc::new(e)));
-        let unfinished = matches!(status, Status::Loading { .. });
-        self.statuses.insert(pack.name.clone(), status);
-        if unfinished {
-            self.queue.push_front(pack);
-        }
-    }
-
-    fn fetch(&mut self, pack: &PackInfo, budget: usize) -> Result<Status, Error> {
-        let mut download = match self.download.take() {
-            Some(download) => download,
-            None => Download::new(pack, self.transport.start(pack))?,
-        };
-        if let Some(bytes) = download.advance(pack, budget)? {
-            return self.mounts.mount(pack, bytes).map(|()| Status::Ready);
-        }
-        let received = self.download.insert(download).received();
-        Ok(Status::Loading { received, total: pack.size })
-    }
-}
-
-fn find<'a>(catalog: &'a Catalog, name: &str) -> Result<&'a PackInfo, Error> {
-    catalog.pack(name).ok_or_else(|| Error::UnknownPack {
-        name: name.to_owned(),
-        known: catalog.packs().iter().map(|pack| pack.name.clone()).collect(),
-    })
 }

@@ -26,10 +26,17 @@ enum Mischief {
     Lengthen,
     Corrupt,
     Unavailable,
+    /// Sends it under this `Content-Encoding`, gzipped whatever that says.
+    Encode(&'static str),
 }
 
 /// Serves `build` under `/packs/`. Each mischief sent to it spoils the next answer.
 fn serve(build: Build) -> (HttpTransport, Sender<Mischief>) {
+    serve_behind_cache(build, Build::new())
+}
+
+/// What `cache` holds is served to any request that does not say `no-cache`.
+fn serve_behind_cache(build: Build, cache: Build) -> (HttpTransport, Sender<Mischief>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}/packs/", listener.local_addr().unwrap());
     let (sender, mischiefs) = mpsc::channel();
@@ -39,7 +46,10 @@ fn serve(build: Build) -> (HttpTransport, Sender<Mischief>) {
             let request: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
             let target = request[0].split(' ').nth(1).unwrap().strip_prefix("/packs/").unwrap();
             let file = target.split('?').next().unwrap();
-            let content = build.get(target).or(build.get(file)).cloned();
+            let is_fresh =
+                request.iter().any(|line| line.eq_ignore_ascii_case("cache-control: no-cache"));
+            let cached = cache.get(file).filter(|_| !is_fresh);
+            let content = cached.or(build.get(target)).or(build.get(file)).cloned();
             // The client may hang up first.
             let _ = answer(socket, content, mischiefs.try_recv().ok());
         }
@@ -53,6 +63,13 @@ fn answer(
     mischief: Option<Mischief>,
 ) -> std::io::Result<()> {
     let (mut status, mut body) = file.map_or((404, Vec::new()), |body| (200, body));
+    let mut headers = String::from("Connection: close\r\n");
+    if let Some(Mischief::Encode(name)) = mischief {
+        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        gzip.write_all(&body)?;
+        body = gzip.finish()?;
+        headers += &format!("Content-Encoding: {name}\r\n");
+    }
     let half = body.len() / 2;
     match mischief {
         Some(Mischief::Drop) => return Ok(()),
@@ -62,7 +79,7 @@ fn answer(
         Some(Mischief::Unavailable) => status = 503,
         _ => {}
     }
-    write!(socket, "HTTP/1.1 {status} Answer\r\nContent-Length: {}\r\n\r\n", body.len())?;
+    write!(socket, "HTTP/1.1 {status} Answer\r\n{headers}Content-Length: {}\r\n\r\n", body.len())?;
     socket.write_all(&body[..half])?;
     match mischief {
         Some(Mischief::Delay(signal)) => signal.recv().unwrap(),
@@ -83,6 +100,7 @@ fn each_misbehaviour_fails_the_pack_unmounted_and_a_retry_mends_it() {
         (Mischief::Lengthen, "audio.data is longer than"),
         (Mischief::Corrupt, "SHA-256"),
         (Mischief::Unavailable, "503"),
+        (Mischief::Encode("br"), "sends it as br"),
     ] {
         let (transport, server) = serve(lazy_build());
         let seconds = if matches!(mischief, Mischief::Stall) { 2 } else { 60 };
@@ -127,6 +145,34 @@ fn a_cache_that_holds_an_older_builds_packs_is_passed() {
     }
     let transport: Box<dyn lysa_lazy_packs::Transport> = Box::new(serve(build).0);
     let mut packs = Packs::open(transport).unwrap();
+    packs.request("audio", log("audio")).unwrap();
+    assert_eq!(finish(&mut packs, "audio"), ["audio ready"]);
+}
+
+#[test]
+fn a_cache_with_an_old_catalog_and_damaged_packs_is_passed() {
+    let mut cache = lazy_build();
+    cache.values_mut().for_each(|file| *file.last_mut().unwrap() ^= 1);
+    let mut packs = Packs::open(serve_behind_cache(lazy_build(), cache).0).unwrap();
+    packs.request("audio", log("audio")).unwrap();
+    assert!(finish(&mut packs, "audio")[0].contains("SHA-256"), "a first attempt uses the cache");
+    packs.retry("audio", log("audio")).unwrap();
+    assert_eq!(finish(&mut packs, "audio"), ["audio ready"]);
+}
+
+#[test]
+fn gzipped_answers_are_decoded() {
+    let (transport, server) = serve(lazy_build());
+    (0..3).for_each(|_| server.send(Mischief::Encode("gzip")).unwrap());
+    let mut packs = Packs::open(transport).unwrap();
+    packs.request("audio", log("audio")).unwrap();
+    assert_eq!(finish(&mut packs, "audio"), ["audio ready"]);
+    assert_eq!(Vfs::new(packs.source()).read("audio/theme.ogg").unwrap(), theme());
+}
+
+#[test]
+fn the_longest_timeout_is_no_limit() {
+    let mut packs = Packs::open(serve(lazy_build()).0.timeout(Duration::MAX)).unwrap();
     packs.request("audio", log("audio")).unwrap();
     assert_eq!(finish(&mut packs, "audio"), ["audio ready"]);
 }

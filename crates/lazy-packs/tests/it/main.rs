@@ -2,5 +2,6 @@
 
 mod catalog;
 mod http;
+mod keeping;
 mod requests;
 mod support;

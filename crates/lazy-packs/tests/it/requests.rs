@@ -1,34 +1,9 @@
-use std::cell::RefCell;
-use std::io::{self, Cursor, Read};
-use std::rc::Rc;
+use std::io::{self, Read};
 
 use lysa_lazy_packs::{Catalog, Error, PackInfo, Packs, Status, Transport};
 use lysa_vfs::{ErrorKind, Vfs};
 
-use crate::support::{Build, Log, eager_build, finish, lazy_build, log, theme};
-
-/// A transport whose files a test can change, and which notes what it is asked for.
-#[derive(Clone, Default)]
-struct Shelf {
-    files: Rc<RefCell<Build>>,
-    asked: Rc<RefCell<Vec<String>>>,
-}
-
-impl Transport for Shelf {
-    fn open(&mut self, file: &str) -> io::Result<Box<dyn Read>> {
-        self.asked.borrow_mut().push(file.into());
-        let bytes = self.files.borrow().get(file).cloned().ok_or(io::ErrorKind::NotFound)?;
-        Ok(Box::new(Cursor::new(bytes)))
-    }
-
-    fn start(&mut self, pack: &PackInfo) -> io::Result<Box<dyn Read>> {
-        self.open(&pack.file_name())
-    }
-}
-
-fn shelve(build: Build) -> Shelf {
-    Shelf { files: Rc::new(build.into()), ..Shelf::default() }
-}
+use crate::support::{Build, Log, Shelf, eager_build, finish, lazy_build, log, shelve, theme};
 
 fn open(build: Build) -> (Packs<Log>, Shelf) {
     let shelf = shelve(build);

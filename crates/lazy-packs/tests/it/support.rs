@@ -1,9 +1,12 @@
 //! A small build, and ways to run a game's frames over it.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::io::{self, Cursor, Read};
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use lysa_lazy_packs::{Catalog, PackInfo, Packs, Status};
+use lysa_lazy_packs::{Catalog, PackInfo, Packs, Status, Transport};
 use lysa_rpack::Layout;
 
 /// A build's files by name.
@@ -59,4 +62,27 @@ pub fn finish(packs: &mut Packs<Log>, name: &str) -> Log {
         assert!(start.elapsed() < Duration::from_secs(60), "{name} never finishes");
         std::thread::yield_now();
     }
+}
+
+/// A transport whose files a test can change, and which notes what it is asked for.
+#[derive(Clone, Default)]
+pub struct Shelf {
+    pub files: Rc<RefCell<Build>>,
+    pub asked: Rc<RefCell<Vec<String>>>,
+}
+
+impl Transport for Shelf {
+    fn open(&mut self, file: &str) -> io::Result<Box<dyn Read>> {
+        self.asked.borrow_mut().push(file.into());
+        let bytes = self.files.borrow().get(file).cloned().ok_or(io::ErrorKind::NotFound)?;
+        Ok(Box::new(Cursor::new(bytes)))
+    }
+
+    fn start(&mut self, pack: &PackInfo) -> io::Result<Box<dyn Read>> {
+        self.open(&pack.file_name())
+    }
+}
+
+pub fn shelve(build: Build) -> Shelf {
+    Shelf { files: Rc::new(build.into()), ..Shelf::default() }
 }
