@@ -19,3 +19,16 @@ need_pip() {
     export PATH="$venv/bin:$PATH"
     pip install --quiet --disable-pip-version-check "$@"
 }
+
+# Puts conda-forge packages first on PATH. They are kept outside the checkout, for the next run.
+need_conda() {
+    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/lysa-ci/$1
+    shift
+    if [ ! -e "$prefix/installed" ]; then
+        command -v micromamba >/dev/null || { echo "install micromamba, or else: $*" >&2; return 1; }
+        rm -rf "$prefix"
+        micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$@"
+        touch "$prefix/installed"
+    fi
+    PATH=$prefix/bin:$PATH
+}
