@@ -1,5 +1,9 @@
-"""Checks that `rpack` and Python's zipfile read each other's zips. Usage: SCRIPT RPACK."""
+"""Checks that `rpack` and Python's zipfile read each other's zips, and Java streams ours.
 
+Usage: SCRIPT RPACK
+"""
+
+import os
 import random
 import subprocess
 import sys
@@ -41,6 +45,13 @@ def round_trip(work: Path, method: int, zip64: bool) -> None:
         read = {name: archive.read(name) for name in archive.namelist()}
     assert read == FILES, "zipfile misread a zip from rpack"
 
+    # From its standard input, jar reads with ZipInputStream, which never sees the directory.
+    streamed = work / "streamed"
+    streamed.mkdir()
+    environment = os.environ | {"LC_ALL": "C.UTF-8"}
+    subprocess.run(["jar", "x"], input=ours.read_bytes(), cwd=streamed, env=environment, check=True)
+    assert files_under(streamed) == FILES, "Java misread a zip from rpack"
+
 
 def many_entries(work: Path) -> None:
     with zipfile.ZipFile(work / "many.zip", "w") as archive:
@@ -56,7 +67,7 @@ def main() -> None:
                 round_trip(Path(work), method, zip64)
     with tempfile.TemporaryDirectory() as work:
         many_entries(Path(work))
-    print("zip: rpack and zipfile agree")
+    print("zip: rpack, zipfile and Java agree")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ use std::time::Duration;
 use std::{env, fs, thread};
 
 use anyhow::{Result, ensure};
-use lysa_pack::ByteSize;
+use lysa_cli_support::ByteSize;
 
 use crate::data::Data;
 

@@ -1,5 +1,5 @@
-//! Each reader opens its pack afresh in each round, so mapped readers pay for their page faults.
-//! A second pass shows the cost without them.
+//! Each reader opens its pack afresh in each round, so mapped readers pay for their page faults
+//! and ours for their checksums. A second pass shows the cost without them.
 
 use std::collections::HashMap;
 use std::ffi::CStr;
@@ -22,7 +22,7 @@ type Round = (Times, u64);
 type Reader = fn(&Data) -> Result<Round>;
 
 // SAFETY, for every mapping here: the files are this program's own, and it does not change them.
-const READERS: [(&str, Reader); 8] = [
+const READERS: [(&str, Reader); 10] = [
     ("Floor: mapping, hash map, slice", floor),
     ("`.rpack`, mapped", |data| {
         ours(data, || Ok(Vfs::new(unsafe { PackSource::map(data.path("game.rpack")) }?)))
@@ -39,6 +39,13 @@ const READERS: [(&str, Reader); 8] = [
         ours(data, || Ok(Vfs::new(ZipSource::open(data.path("game.zip"))?)))
     }),
     ("Loose, `DirSource`", |data| ours(data, || Ok(Vfs::new(DirSource::new(data.path("loose"))?)))),
+    ("`.rpack`, mapped, unverified", |data| {
+        let map = || unsafe { PackSource::map(data.path("game.rpack")) };
+        ours(data, || Ok(Vfs::new(map()?.verify_reads(false))))
+    }),
+    ("`.rpack`, unmapped, unverified", |data| {
+        ours(data, || Ok(Vfs::new(PackSource::open(data.path("game.rpack"))?.verify_reads(false))))
+    }),
 ];
 
 pub fn report(data: &Data, rounds: usize) -> Result<()> {
@@ -64,13 +71,16 @@ fn print_tables(best: &[Times; READERS.len()], count: usize) {
         let [first, again] = [first, again].map(|pass| pass * 1e6 / count as f64);
         println!("| {name} | {:.1} | {first:.2} | {again:.2} | {:.1} |", open * 1e3, large * 1e3);
     }
-    let [floor, mapped, peer, _, loose, unmapped, ..] = *best;
+    let [floor, mapped, peer, _, loose, unmapped, _, _, bare_mapped, bare_unmapped] = *best;
     println!(
         "\n| Our time as a ratio | Open | Small file | Again | 256 MiB | Open and all small files |"
     );
     println!("|---|--:|--:|--:|--:|--:|");
     for (name, ours, theirs) in [
         ("Mapped, to the floor", mapped, floor),
+        ("Mapped and unverified, to the floor", bare_mapped, floor),
+        ("Verifying, mapped", mapped, bare_mapped),
+        ("Verifying, unmapped", unmapped, bare_unmapped),
         ("Mapped, to `assets_manager`", mapped, peer),
         (
             "Unmapped, to loose files (opening: to the floor)",

@@ -4,8 +4,9 @@ use std::io::{Read, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use lysa_pack::Archive;
 use lysa_vfs::AssetPath;
+
+use crate::open::open_pack;
 
 /// Write files of a pack to stdout
 #[derive(clap::Args)]
@@ -18,7 +19,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
-    let archive = Archive::open(&arguments.pack)?;
+    let archive = open_pack(&arguments.pack)?;
     let pack = arguments.pack.display();
     let mut buffer = vec![0; 256 << 10];
     for path in &arguments.paths {

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use lysa_cli_support::{ByteSize, counted, tell, write_line};
-use lysa_pack::{Archive, ExtractOptions};
+use lysa_pack::ExtractOptions;
+
+use crate::open::open_pack;
 
 /// Write the files of a pack into a folder
 ///
@@ -30,7 +32,7 @@ pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
     let mut options = ExtractOptions::default();
     options.max_len = arguments.max_gib.map(|gib| u64::from(gib) << 30);
     options.force = arguments.force;
-    let extraction = Archive::open(&arguments.pack)?.extract(&arguments.output, &options)?;
+    let extraction = open_pack(&arguments.pack)?.extract(&arguments.output, &options)?;
     tell("warning", &extraction.warnings);
     tell("error", &extraction.failures);
 

@@ -14,6 +14,7 @@ use lysa_lazy_packs::Catalog;
 use lysa_pack::Archive;
 use lysa_vfs::text;
 
+use crate::open::open_pack;
 use crate::subject::Subject;
 
 /// Describe an .assets, .skap, .rpack, zip or packs.json, told by its content
@@ -41,7 +42,7 @@ pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
         assets::print(&bytes, arguments.json, stdout).context(name)
     } else if head.starts_with(&lysa_rpack::MAGIC) || head.starts_with(b"PK") {
         let archive = match on_disk {
-            Some(path) => Archive::open(path)?,
+            Some(path) => open_pack(&path)?,
             None => Archive::from_bytes(&name, stream.into_bytes().context(name.clone())?)?,
         };
         pack::print(&archive, arguments.json, stdout)

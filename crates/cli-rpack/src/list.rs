@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use lysa_cli_support::{write_line, write_table};
-use lysa_pack::{Archive, ArchiveEntry};
+use lysa_pack::ArchiveEntry;
 use serde::Serialize;
 
+use crate::open::open_pack;
 use crate::output;
 
 /// List the files of a pack, one path a line
@@ -45,7 +46,7 @@ impl<'a> From<&ArchiveEntry<'a>> for Row<'a> {
 }
 
 pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
-    let archive = Archive::open(&arguments.pack)?;
+    let archive = open_pack(&arguments.pack)?;
     let rows: Vec<Row<'_>> = archive.entries().iter().map(Row::from).collect();
     if arguments.json {
         output::json(stdout, &rows)

@@ -9,10 +9,10 @@ mod extract;
 mod gen_list;
 mod inspect;
 mod list;
+mod open;
 mod output;
 mod prune;
 mod subject;
-mod table;
 mod verify;
 
 use std::io::Write;

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use lysa_cli_support::{counted, printable, tell};
-use lysa_pack::Archive;
 use serde::Serialize;
 
+use crate::open::open_pack;
 use crate::output;
 
 /// Check a pack against its checksums, and name each damaged file
@@ -60,7 +60,7 @@ pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
 }
 
 fn verify(arguments: &Arguments) -> lysa_pack::Result<Outcome> {
-    let archive = Archive::open(&arguments.pack)?;
+    let archive = open_pack(&arguments.pack)?;
     let verification = archive.verify()?;
     let (mut faults, checksums) = (verification.faults, verification.has_checksums);
     if arguments.strict && !checksums {

@@ -4,4 +4,4 @@ mod archive;
 mod files;
 mod way;
 
-pub use files::{ExtractOptions, Extraction, create_within, extract_files};
+pub use files::{ExtractOptions, Extraction, extract_files};

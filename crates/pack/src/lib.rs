@@ -31,10 +31,11 @@ mod extract;
 pub mod list;
 mod select;
 
-pub use archive::{Archive, ArchiveEntry, ArchiveKind, Verification};
+pub use archive::{Archive, ArchiveKind, Verification};
 pub use build::{Format, PackBuilder, PackedFile, Progress, Report, pack_dir};
 pub use bytesize::ByteSize;
 pub use error::{Error, Fault, Result};
-pub use extract::{ExtractOptions, Extraction, create_within, extract_files};
+pub use extract::{ExtractOptions, Extraction, extract_files};
 pub use lysa_replace::{Replacement, replace_file};
+pub use lysa_vfs::ArchiveEntry;
 pub use select::{Filter, LeftOut, Omission, Pattern, PatternError, Reason, Selected, marks};

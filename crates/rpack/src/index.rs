@@ -62,9 +62,15 @@ impl Index {
     /// The first entry whose path is exactly `path`.
     #[inline]
     pub fn find(&self, path: &str) -> Option<Entry<'_>> {
+        self.find_numbered(path).map(|(_, entry)| entry)
+    }
+
+    /// [`find`](Self::find), with the entry's place in directory order.
+    #[inline]
+    pub fn find_numbered(&self, path: &str) -> Option<(usize, Entry<'_>)> {
         let same_path = |slot: &Slot| self.slots.path(slot) == path;
         let slot = self.by_path.find(self.hasher.hash_one(path), same_path)?;
-        Some(self.entry(slot))
+        Some((slot.number as usize, self.entry(slot)))
     }
 
     #[inline]
@@ -95,22 +101,30 @@ struct Slots {
 struct Slot {
     offset: u64,
     size: u64,
-    path_start: usize,
-    path_len: u32,
+    /// The path's start above its length, which fits a byte, so that two slots fit a cache line.
+    path: u64,
+    number: u32,
     crc32: u32,
 }
 
 impl Slots {
     #[inline]
     fn path(&self, slot: &Slot) -> &str {
-        &self.paths[slot.path_start..slot.path_start + slot.path_len as usize]
+        let start = (slot.path >> 8) as usize;
+        &self.paths[start..start + usize::from(slot.path as u8)]
     }
 }
 
 impl Visitor for Slots {
     fn record(&mut self, path: &str, offset: u64, size: u64) {
-        let (path_start, path_len) = (self.paths.len(), path.len() as u32);
-        self.slots.push(Slot { offset, size, path_start, path_len, crc32: 0 });
+        let place = (self.paths.len() as u64) << 8 | path.len() as u64;
+        self.slots.push(Slot {
+            offset,
+            size,
+            path: place,
+            number: self.slots.len() as u32,
+            crc32: 0,
+        });
         self.paths.push_str(path);
     }
 

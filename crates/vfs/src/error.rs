@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use crate::{AssetPath, PathError};
+use crate::path::{AssetPath, PathError};
 
 /// The result of a call on a [`Vfs`](crate::Vfs).
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -42,17 +42,29 @@ struct Details {
 }
 
 enum Cause {
-    NotFound { suggestion: Option<String> },
-    Hidden { file: String },
+    NotFound(Miss),
     Path(PathError),
     Io(io::Error),
+}
+
+/// What is known about a name that was not found.
+pub(crate) enum Miss {
+    Plain,
+    /// This name exists, and is much like it.
+    Misspelled(String),
+    /// It is a glTF file, and this is what a cook made of it.
+    Cooked(String),
+    /// This file lies where it needs a directory.
+    Hidden(String),
+    /// This marker deletes it.
+    Deleted(String),
 }
 
 impl Error {
     /// What went wrong.
     pub fn kind(&self) -> ErrorKind {
         match &self.0.cause {
-            Cause::NotFound { .. } | Cause::Hidden { .. } => ErrorKind::NotFound,
+            Cause::NotFound(_) => ErrorKind::NotFound,
             Cause::Path(_) => ErrorKind::InvalidPath,
             Cause::Io(_) if self.pending_pack().is_some() => ErrorKind::NotLoaded,
             Cause::Io(cause) => match cause.kind() {
@@ -75,10 +87,11 @@ impl Error {
         &self.0.name
     }
 
-    /// For a name that was not found, a similar one that exists.
+    /// For a name that was not found, a similar one that exists, or the `.assets` that a glTF file
+    /// was cooked to.
     pub fn suggestion(&self) -> Option<&str> {
         match &self.0.cause {
-            Cause::NotFound { suggestion } => suggestion.as_deref(),
+            Cause::NotFound(Miss::Misspelled(name) | Miss::Cooked(name)) => Some(name),
             _ => None,
         }
     }
@@ -100,12 +113,8 @@ impl Error {
         }
     }
 
-    pub(crate) fn not_found(path: &AssetPath, suggestion: Option<String>) -> Self {
-        Self::new(path.as_str(), None, Cause::NotFound { suggestion })
-    }
-
-    pub(crate) fn hidden(path: &AssetPath, layer: &str, file: &AssetPath) -> Self {
-        Self::new(path.as_str(), Some(layer), Cause::Hidden { file: file.to_string() })
+    pub(crate) fn not_found(path: &AssetPath, layer: Option<&str>, miss: Miss) -> Self {
+        Self::new(path.as_str(), layer, Cause::NotFound(miss))
     }
 
     pub(crate) fn in_layer(path: &AssetPath, layer: &str, cause: io::Error) -> Self {
@@ -130,15 +139,23 @@ impl fmt::Display for Error {
         let Details { name, layer, cause } = &*self.0;
         let name = if name.is_empty() { "app://" } else { name };
         match cause {
-            Cause::NotFound { suggestion: None } => write!(f, "{name}: not found"),
-            Cause::NotFound { suggestion: Some(similar) } => {
+            Cause::NotFound(Miss::Plain) => write!(f, "{name}: not found"),
+            Cause::NotFound(Miss::Misspelled(similar)) => {
                 write!(f, "{name}: not found; did you mean {similar}?")?;
                 match crate::names::fold(name) == crate::names::fold(similar) {
                     true => f.write_str(" Letter case and Unicode form must match exactly"),
                     false => Ok(()),
                 }
             }
-            Cause::Hidden { file } => write!(f, "{name}: not found, as the file {file} hides it"),
+            Cause::NotFound(Miss::Cooked(model)) => {
+                write!(f, "{name}: not found; cooking converts models, so load {model}")
+            }
+            Cause::NotFound(Miss::Hidden(file)) => {
+                write!(f, "{name}: not found, as the file {file} hides it")
+            }
+            Cause::NotFound(Miss::Deleted(marker)) => {
+                write!(f, "{name}: not found, as the marker {marker} deletes it")
+            }
             Cause::Path(cause) => cause.fmt(f),
             Cause::Io(cause) if cause.get_ref().is_some_and(|cause| cause.is::<Self>()) => {
                 cause.fmt(f)
@@ -167,7 +184,7 @@ impl From<PathError> for Error {
 impl From<Error> for io::Error {
     fn from(error: Error) -> Self {
         let kind = match &error.0.cause {
-            Cause::NotFound { .. } | Cause::Hidden { .. } => io::ErrorKind::NotFound,
+            Cause::NotFound(_) => io::ErrorKind::NotFound,
             Cause::Path(_) => io::ErrorKind::InvalidInput,
             Cause::Io(cause) => cause.kind(),
         };

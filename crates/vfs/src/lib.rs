@@ -2,7 +2,8 @@
 //! that loading code does not change between development and shipping.
 //!
 //! A [`Vfs`] is a stack of [`Source`]s. The earlier layer wins, directories merge, and a file hides
-//! whatever lower layers hold beneath its name. Names follow the same rules ([`AssetPath`]) in
+//! whatever lower layers hold beneath its name. A layer can also
+//! [delete](AssetPath::deletion_marker) from those below. Names follow the same rules ([`AssetPath`]) in
 //! every source and on every system. Reads take `&self`, hold no lock and return shared [`Bytes`].
 //!
 //! ```
@@ -28,11 +29,17 @@
 //!
 //! On `wasm32-unknown-unknown`, which has no files, use [`MemorySource`] and `from_bytes`.
 
+mod checksum;
 pub mod conformance;
 mod error;
+mod layers;
+mod memory_limits;
 mod mount;
 pub mod names;
+mod observer;
 mod path;
+#[cfg(feature = "zip")]
+mod sequential;
 mod source;
 mod sources;
 mod stamp;

@@ -1,10 +1,8 @@
 //! Making a file system from paths on disk.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::storage::Storage;
-use crate::{Bytes, DirSource, PackSource, Result, Source, Vfs};
+use crate::{ArchiveSource, Bytes, DirSource, Result, Source, Vfs};
 
 /// Lysa's `VirtualFSConfiguration`: a pack file or else a directory, never both.
 ///
@@ -57,28 +55,10 @@ pub fn open_source(path: impl AsRef<Path>) -> Result<Box<dyn Source>> {
     if path.is_dir() {
         return Ok(Box::new(DirSource::new(path)?));
     }
-    Storage::open(path, open_archive)
+    Ok(Box::new(ArchiveSource::open(path)?))
 }
 
 /// Opens an `.rpack` or a zip that is embedded, downloaded or read from another source.
 pub fn source_from_bytes(bytes: impl Into<Bytes>) -> Result<Box<dyn Source>> {
-    Storage::in_memory(bytes.into(), open_archive)
-}
-
-fn open_archive(storage: Storage) -> io::Result<Box<dyn Source>> {
-    let head = storage.head()?;
-    if head.starts_with(b"PK") {
-        return open_zip(storage);
-    }
-    Ok(Box::new(PackSource::from_storage(storage)?))
-}
-
-#[cfg(feature = "zip")]
-fn open_zip(storage: Storage) -> io::Result<Box<dyn Source>> {
-    Ok(Box::new(crate::ZipSource::from_storage(storage)?))
-}
-
-#[cfg(not(feature = "zip"))]
-fn open_zip(_: Storage) -> io::Result<Box<dyn Source>> {
-    Err(crate::error::invalid_data("it is a zip, and lysa-vfs was built without its zip feature"))
+    Ok(Box::new(ArchiveSource::from_bytes(bytes)?))
 }

@@ -1,6 +1,7 @@
 //! The built-in sources.
 
 mod active;
+mod archive;
 mod dir;
 mod memory;
 mod pack;
@@ -10,9 +11,10 @@ mod tree;
 mod zip;
 
 pub use active::ActiveSource;
+pub use archive::ArchiveSource;
 pub use dir::{DirSource, Scan, SkipReason, Skipped};
 pub use memory::MemorySource;
-pub use pack::PackSource;
+pub use pack::{ArchiveEntry, PackKind, PackSource};
 pub use sub::SubSource;
 pub use tree::DirectoryTree;
 #[cfg(feature = "zip")]

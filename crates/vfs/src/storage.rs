@@ -5,10 +5,9 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
 
-use zerocopy::FromZeros;
-
 use crate::error::invalid_data;
-use crate::stream::seek_position;
+use crate::memory_limits::filled_buffer;
+use crate::stream::{open_regular_file, seek_position};
 use crate::{Bytes, Error, Result, Stream};
 
 /// Ranges given to its methods must lie within [`len`](Self::len).
@@ -118,31 +117,6 @@ fn prefetch(bytes: &[u8]) {
         // SAFETY: Every x86-64 processor has SSE, and the instruction only hints at an address.
         unsafe { _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(byte).cast()) };
     }
-}
-
-/// Looks before opening, because opening a named pipe would block.
-pub(crate) fn open_regular_file(path: &Path) -> io::Result<(File, u64)> {
-    match path.metadata()? {
-        metadata if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-        metadata if !metadata.is_file() => Err(invalid_data("not a regular file")),
-        _ => File::open(path).and_then(|file| file.metadata().map(|opened| (file, opened.len()))),
-    }
-}
-
-/// `len` bytes that `fill` provides, or an error where a plain allocation would abort.
-pub(crate) fn filled_buffer(
-    len: u64,
-    fill: impl FnOnce(&mut [u8]) -> io::Result<()>,
-) -> io::Result<Bytes> {
-    let buffer = usize::try_from(len).ok().and_then(|len| u8::new_vec_zeroed(len).ok());
-    let mut buffer = buffer.ok_or_else(|| too_large(len))?;
-    fill(&mut buffer)?;
-    Ok(buffer.into())
-}
-
-pub(crate) fn too_large(len: u64) -> io::Error {
-    let message = format!("its {len} bytes do not fit in memory; open it as a stream");
-    io::Error::new(io::ErrorKind::OutOfMemory, message)
 }
 
 struct Window {

@@ -1,12 +1,13 @@
 //! Reading a file piece by piece.
 
 use std::fmt;
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use crate::Bytes;
 use crate::error::invalid_data;
-use crate::storage::{filled_buffer, open_regular_file, too_large};
+use crate::memory_limits::{check_inflated_len, filled_buffer, too_large};
 
 const BUFFER_LEN: usize = 4096;
 
@@ -63,7 +64,7 @@ impl Stream {
 
     /// The whole file, wherever the position is. Data in memory is not copied.
     pub fn into_bytes(self) -> io::Result<Bytes> {
-        self.check_whole_len()?;
+        check_inflated_len(self.len, self.max_whole_len)?;
         match self.reader {
             Reader::Memory(cursor) => Ok(cursor.into_inner()),
             Reader::Buffered(reader) => {
@@ -74,36 +75,30 @@ impl Stream {
         }
     }
 
-    /// Appends the rest of the file to `buffer`.
-    pub(crate) fn append_to(mut self, buffer: &mut Vec<u8>) -> io::Result<()> {
-        self.check_whole_len()?;
+    /// Fills the empty `buffer` from a stream that is at its start.
+    pub(crate) fn read_whole_into(mut self, buffer: &mut Vec<u8>) -> io::Result<()> {
+        check_inflated_len(self.len, self.max_whole_len)?;
         let len = usize::try_from(self.len).map_err(|_| too_large(self.len))?;
         buffer.try_reserve(len).map_err(|_| too_large(self.len))?;
+        if self.in_memory().is_none() {
+            // One call for all of it lets a checksum or a decoder work in place.
+            buffer.resize(len, 0);
+            let count = self.read(buffer).inspect_err(|_| buffer.clear())?;
+            buffer.truncate(count);
+        }
         self.read_to_end(buffer).map(drop)
+    }
+
+    pub(crate) fn in_memory(&self) -> Option<&[u8]> {
+        match &self.reader {
+            Reader::Memory(cursor) => Some(cursor.get_ref()),
+            Reader::Buffered(_) => None,
+        }
     }
 
     #[cfg(feature = "zip")]
     pub(crate) fn with_max_whole_len(self, max_whole_len: u64) -> Self {
         Self { max_whole_len, ..self }
-    }
-
-    fn check_whole_len(&self) -> io::Result<()> {
-        let Self { len, max_whole_len, .. } = self;
-        if len <= max_whole_len {
-            return Ok(());
-        }
-        let message = format!(
-            "it inflates to {len} bytes, over the limit of {max_whole_len} for one read; \
-             open it as a stream, or raise ZipSource::max_inflated_len"
-        );
-        Err(io::Error::new(io::ErrorKind::FileTooLarge, message))
-    }
-
-    /// Makes the read that reaches the end fail unless the data has the CRC-32 `expected`.
-    pub(crate) fn with_crc(self, expected: u32) -> Self {
-        let len = self.len;
-        let crc = crc32fast::Hasher::new();
-        Self::new(Checked { stream: self, expected, crc, hashed: 0, position: 0 }, len)
     }
 }
 
@@ -150,44 +145,13 @@ impl fmt::Debug for Stream {
     }
 }
 
-/// Checksums the data as it passes. A reader that skips ahead for good is never checked.
-struct Checked {
-    stream: Stream,
-    expected: u32,
-    crc: crc32fast::Hasher,
-    /// How much of the start of the file `crc` covers.
-    hashed: u64,
-    position: u64,
-}
-
-impl Read for Checked {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.stream.read(buffer)?;
-        let start = self.position;
-        self.position += count as u64;
-        if (start..self.position).contains(&self.hashed) {
-            self.crc.update(&buffer[(self.hashed - start) as usize..count]);
-            self.hashed = self.position;
-        }
-        if self.hashed == self.stream.len {
-            check_crc(self.crc.clone().finalize(), self.expected)?;
-        }
-        Ok(count)
+/// Looks before opening, because opening a named pipe would block.
+pub(crate) fn open_regular_file(path: &Path) -> io::Result<(File, u64)> {
+    match path.metadata()? {
+        metadata if metadata.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        metadata if !metadata.is_file() => Err(invalid_data("not a regular file")),
+        _ => File::open(path).and_then(|file| file.metadata().map(|opened| (file, opened.len()))),
     }
-}
-
-impl Seek for Checked {
-    fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
-        self.position = self.stream.seek(target)?;
-        Ok(self.position)
-    }
-}
-
-pub(crate) fn check_crc(found: u32, expected: u32) -> io::Result<()> {
-    if found == expected {
-        return Ok(());
-    }
-    Err(invalid_data(format!("its data is damaged (CRC-32 {found:08x}, expected {expected:08x})")))
 }
 
 /// Where `target` leads from `position` in a file of `len` bytes. Past the end is allowed.

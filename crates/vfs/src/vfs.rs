@@ -1,15 +1,16 @@
-//! The stack of layers.
-
-mod listing;
-mod observer;
+//! The calls that a game makes.
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use crate::{AssetPath, Bytes, Error, Kind, Result, Source, Stat, Stream};
+use bytes::Bytes;
 
-pub use listing::Entry;
+use crate::error::{Error, Result};
+use crate::layers::{Ask, Layer, Search, Stack, explain_miss};
+use crate::observer::Observer;
+use crate::path::{AssetPath, AssetPathBuf};
+use crate::source::{Kind, Source, Stat};
+use crate::stream::Stream;
 
 /// A stack of sources read as one tree. Clones are cheap and share the sources, which close when
 /// the last clone, stream and mapped [`Bytes`] are gone.
@@ -18,8 +19,8 @@ pub use listing::Entry;
 /// or dots, pass the result of [`AssetPath::clean`]. A `Vfs` is itself a [`Source`].
 #[derive(Clone, Debug)]
 pub struct Vfs {
-    layers: Arc<[Layer]>,
-    observer: observer::Observer,
+    stack: Stack,
+    observer: Observer,
 }
 
 /// Collects the layers of a [`Vfs`], from the one that wins down.
@@ -29,10 +30,14 @@ pub struct VfsBuilder {
     layers: Vec<Layer>,
 }
 
-#[derive(Debug)]
-struct Layer {
-    name: String,
-    source: Box<dyn Source>,
+/// A child of a directory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Its full path.
+    pub path: AssetPathBuf,
+    /// File or directory.
+    pub kind: Kind,
 }
 
 /// Which layers hold a name.
@@ -54,22 +59,8 @@ impl VfsBuilder {
 
     /// Finishes the stack.
     pub fn build(self) -> Vfs {
-        Vfs { layers: self.layers.into(), observer: observer::Observer::default() }
+        Vfs { stack: Stack { layers: self.layers.into() }, observer: Observer::default() }
     }
-}
-
-/// How a search through the layers ended.
-enum Search<'a, T> {
-    /// In the layer with this index.
-    Found(usize, T),
-    Missing,
-    /// A higher layer has a directory of that name.
-    Directory,
-    /// A higher layer has a file where the path needs a directory.
-    Hidden {
-        layer: &'a str,
-        file: &'a AssetPath,
-    },
 }
 
 impl Vfs {
@@ -110,7 +101,7 @@ impl Vfs {
     pub fn read_into(&self, name: impl AsRef<str>, buffer: &mut Vec<u8>) -> Result<()> {
         let stream = self.open(&name)?;
         buffer.clear();
-        stream.append_to(buffer).map_err(|cause| Error::io(name.as_ref(), cause))
+        stream.read_whole_into(buffer).map_err(|cause| Error::io(name.as_ref(), cause))
     }
 
     /// Opens a file without reading it.
@@ -132,10 +123,10 @@ impl Vfs {
     pub fn origin(&self, name: impl AsRef<str>) -> Result<Origin> {
         let path = AssetPath::new(name.as_ref())?;
         let (index, _) = self.require(path, Source::stat)?;
-        let lower = self.layers[index + 1..].iter();
+        let lower = self.stack.layers[index + 1..].iter();
         let shadowed = lower.filter(|layer| matches!(layer.source.stat(path), Ok(Some(_))));
         Ok(Origin {
-            layer: self.layers[index].name.clone(),
+            layer: self.stack.layers[index].name.clone(),
             shadowed: shadowed.map(|layer| layer.name.clone()).collect(),
         })
     }
@@ -143,12 +134,8 @@ impl Vfs {
     /// The loose file that serves the name; `None` if it is packed, embedded, missing or invalid.
     pub fn disk_path(&self, name: impl AsRef<str>) -> Option<PathBuf> {
         let path = AssetPath::new(name.as_ref()).ok()?;
-        match self.search(path, Source::stat).ok()? {
-            Search::Found(index, _) => {
-                self.layers[index].source.disk_paths(path).into_iter().find(|file| file.is_file())
-            }
-            _ => None,
-        }
+        let (index, _) = self.search(path, Source::stat).ok()?.found()?;
+        self.stack.layers[index].source.disk_paths(path).into_iter().find(|file| file.is_file())
     }
 
     /// What to poll to notice a change to the name: its place in each loose layer down to the one
@@ -157,71 +144,95 @@ impl Vfs {
         Ok(self.disk_paths(AssetPath::new(name.as_ref())?))
     }
 
+    /// What to poll besides, to notice that the name is deleted or comes back: where a
+    /// [marker](AssetPath::deletion_marker) for it, or for a directory above it, lies or could appear.
+    pub fn deletion_paths(&self, name: impl AsRef<str>) -> Result<Vec<PathBuf>> {
+        let path = AssetPath::new(name.as_ref())?;
+        let markers = path.folders().chain([path]).map(AssetPath::deletion_marker);
+        let layers = self.layers_down_to(path);
+        let places = markers.flat_map(|marker| {
+            layers.iter().flat_map(move |layer| layer.source.disk_paths(&marker))
+        });
+        Ok(places.collect())
+    }
+
+    /// The children of a directory, merged over all layers and sorted. `""` is the root, and a
+    /// trailing `/` is allowed.
+    pub fn list(&self, dir: impl AsRef<str>) -> Result<Vec<Entry>> {
+        let dir = self.directory(dir.as_ref())?;
+        let children = self.stack.children(dir, &mut Err)?;
+        Ok(children.map(|(name, kind)| Entry { path: dir.join_checked(&name), kind }).collect())
+    }
+
+    /// The full paths of all visible files under a directory, sorted. Any failure is an error.
+    pub fn walk(&self, dir: impl AsRef<str>) -> Result<Vec<AssetPathBuf>> {
+        self.stack.files_under(self.directory(dir.as_ref())?, &mut Err)
+    }
+
+    /// The lenient form of [`walk`](Self::walk): the name is cleaned first, and a directory that
+    /// is missing or cannot be read contributes nothing.
+    pub fn files(&self, dir: impl AsRef<str>) -> Vec<AssetPathBuf> {
+        let Ok(dir) = AssetPath::clean(dir.as_ref()) else { return Vec::new() };
+        self.stack.files_under(&dir, &mut |_| Ok(())).unwrap_or_default()
+    }
+
+    /// The same layers, with `observe` called before each lookup of a name, whether or not the name
+    /// is then found. Hand it to a decoder to learn which side files that uses.
+    ///
+    /// ```
+    /// # use lysa_vfs::{MemorySource, Vfs};
+    /// let vfs = Vfs::new(MemorySource::from_files([("map.json", "{}")])?);
+    /// let (record, names) = std::sync::mpsc::channel();
+    /// let observed = vfs.observed(move |path| drop(record.send(path.to_string())));
+    /// observed.read("app://map.json")?;
+    /// assert!(observed.read("Map.json").is_err());
+    ///
+    /// let mut names: Vec<String> = names.try_iter().collect();
+    /// names.dedup();
+    /// assert_eq!(names, ["map.json", "Map.json"]);
+    /// # Ok::<(), lysa_vfs::Error>(())
+    /// ```
+    #[must_use]
+    pub fn observed(&self, observe: impl Fn(&AssetPath) + Send + Sync + 'static) -> Self {
+        Self { stack: self.stack.clone(), observer: self.observer.and(observe) }
+    }
+
+    fn directory<'a>(&self, name: &'a str) -> Result<&'a AssetPath> {
+        let trimmed =
+            name.strip_suffix('/').filter(|rest| !rest.is_empty() && !rest.ends_with('/'));
+        let dir = AssetPath::new(trimmed.unwrap_or(name))?;
+        if !dir.is_root() && self.stat(dir)?.is_file() {
+            return Err(Error::io(dir.as_str(), io::ErrorKind::NotADirectory));
+        }
+        Ok(dir)
+    }
+
+    /// Down to the one that serves `path`, or all if none does.
+    fn layers_down_to(&self, path: &AssetPath) -> &[Layer] {
+        match self.search(path, Source::stat) {
+            Ok(Search::Found(index, _)) => &self.stack.layers[..=index],
+            _ => &self.stack.layers,
+        }
+    }
+
     fn file<T>(&self, path: &AssetPath, ask: impl Ask<T>) -> Result<T> {
         self.require(path, ask).map(|(_, answer)| answer)
     }
 
     fn find<T>(&self, path: &AssetPath, ask: impl Ask<T>) -> Result<Option<T>> {
-        match self.search(path, ask)? {
-            Search::Found(_, answer) => Ok(Some(answer)),
-            _ => Ok(None),
-        }
+        Ok(self.search(path, ask)?.found().map(|(_, answer)| answer))
     }
 
     fn require<T>(&self, path: &AssetPath, ask: impl Ask<T>) -> Result<(usize, T)> {
         match self.search(path, ask)? {
             Search::Found(index, answer) => Ok((index, answer)),
-            Search::Hidden { layer, file } => Err(Error::hidden(path, layer, file)),
-            Search::Missing if self.find(path, Source::stat)?.is_none_or(|stat| stat.is_file()) => {
-                Err(Error::not_found(path, self.unobserved().similar_name(path)))
-            }
-            Search::Missing | Search::Directory => {
-                Err(Error::io(path.as_str(), io::ErrorKind::IsADirectory))
-            }
+            miss => Err(explain_miss(&self.stack, path, miss)),
         }
     }
 
     fn search<'a, T>(&'a self, path: &'a AssetPath, ask: impl Ask<T>) -> Result<Search<'a, T>> {
         self.observer.see(path);
-        for (index, layer) in self.layers.iter().enumerate() {
-            let Some(answer) = ask(&*layer.source, path).transpose() else { continue };
-            // Hiding is rare, so it is looked for only once there is something to hide.
-            for higher in &self.layers[..index] {
-                if let Some(obstacle) = higher.obstacle(path)? {
-                    return Ok(obstacle);
-                }
-            }
-            let answer = answer.map_err(|cause| Error::in_layer(path, &layer.name, cause))?;
-            return Ok(Search::Found(index, answer));
-        }
-        Ok(Search::Missing)
-    }
-}
-
-/// One of the methods of [`Source`] that may find nothing.
-trait Ask<T>: Fn(&(dyn Source + 'static), &AssetPath) -> io::Result<Option<T>> {}
-
-impl<T, F: Fn(&(dyn Source + 'static), &AssetPath) -> io::Result<Option<T>>> Ask<T> for F {}
-
-impl Layer {
-    /// What in this layer, if anything, keeps lower layers from serving `path`.
-    fn obstacle<'a, T>(&'a self, path: &'a AssetPath) -> Result<Option<Search<'a, T>>> {
-        for folder in path.folders() {
-            match self.kind(folder)? {
-                Some(Kind::Directory) => {}
-                Some(Kind::File) => {
-                    return Ok(Some(Search::Hidden { layer: &self.name, file: folder }));
-                }
-                None => return Ok(None),
-            }
-        }
-        Ok((self.kind(path)? == Some(Kind::Directory)).then_some(Search::Directory))
-    }
-
-    fn kind(&self, path: &AssetPath) -> Result<Option<Kind>> {
-        let stat =
-            self.source.stat(path).map_err(|cause| Error::in_layer(path, &self.name, cause))?;
-        Ok(stat.map(|stat| stat.kind))
+        self.stack.search(path, ask)
     }
 }
 
@@ -235,7 +246,7 @@ impl Source for Vfs {
     }
 
     fn list(&self, dir: &AssetPath, visit: &mut dyn FnMut(&str, Kind)) -> io::Result<()> {
-        self.children(dir, &mut Err)?.iter().for_each(|(name, &kind)| visit(name, kind));
+        self.stack.children_and_markers(dir, &mut Err)?.for_each(|(name, kind)| visit(&name, kind));
         Ok(())
     }
 
@@ -244,10 +255,6 @@ impl Source for Vfs {
     }
 
     fn disk_paths(&self, path: &AssetPath) -> Vec<PathBuf> {
-        let relevant = match self.search(path, Source::stat) {
-            Ok(Search::Found(index, _)) => &self.layers[..=index],
-            _ => &self.layers[..],
-        };
-        relevant.iter().flat_map(|layer| layer.source.disk_paths(path)).collect()
+        self.layers_down_to(path).iter().flat_map(|layer| layer.source.disk_paths(path)).collect()
     }
 }

@@ -11,6 +11,8 @@ use crate::archive::Archive;
 use crate::error::{Fault, Result};
 
 const CHUNK_LEN: usize = 256 << 10;
+/// Up to this length a file is read in one call, which spares its checksum a pass of its own.
+const MAX_WHOLE_LEN: u64 = 16 << 20;
 
 impl Archive {
     /// Writes every sound entry under `folder`, by the rules of [`extract_files`].
@@ -26,6 +28,9 @@ impl Archive {
         let mut buffer = vec![0; CHUNK_LEN];
         let mut extraction = extract_files(folder, &paths, options, |number, output| {
             let mut stream = self.source().open(&paths[number])?.ok_or(io::ErrorKind::NotFound)?;
+            if stream.len() <= MAX_WHOLE_LEN {
+                return output.write_all(&stream.into_bytes()?);
+            }
             loop {
                 match stream.read(&mut buffer)? {
                     0 => return Ok(()),

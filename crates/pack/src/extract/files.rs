@@ -117,19 +117,14 @@ impl Extraction {
     }
 }
 
-/// Starts the file `path` under `folder`, for a name that came from an archive.
-pub fn create_within(folder: &Path, path: &AssetPath) -> io::Result<Replacement> {
-    clear_the_way(folder, path)?;
-    Replacement::create(path.to_disk_path(folder)).map_err(|error| error.cause)
-}
-
 fn write_file(
     folder: &Path,
     path: &AssetPath,
     content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<u64> {
-    let mut file = create_within(folder, path)?;
-    let target = file.target().to_owned();
+    clear_the_way(folder, path)?;
+    let target = path.to_disk_path(folder);
+    let mut file = Replacement::create(&target).map_err(|error| error.cause)?;
     content(&mut file)?;
     file.commit_unsynced().map_err(|error| error.cause)?;
     Ok(fs::metadata(target)?.len())

@@ -1,6 +1,7 @@
 use std::io;
 use std::path::PathBuf;
 
+use crate::error::Miss;
 use crate::{AssetPath, AssetPathBuf, Bytes, Error, Kind, Result, Source, Stat, Stream};
 
 /// One directory of another source as a root of its own: `assets` in an APK, or a mod's folder in
@@ -16,7 +17,7 @@ impl<S: Source> SubSource<S> {
     pub fn new(source: S, root: impl AsRef<str>) -> Result<Self> {
         let root = AssetPath::clean(root.as_ref())?;
         match source.stat(&root).map_err(|cause| Error::io(root.as_str(), cause))? {
-            None => Err(Error::not_found(&root, None)),
+            None => Err(Error::not_found(&root, None, Miss::Plain)),
             Some(stat) if stat.is_file() => {
                 Err(Error::io(root.as_str(), io::ErrorKind::NotADirectory))
             }

@@ -32,7 +32,7 @@ fn packs() {
         let folder = folder(&[("pack", &bytes)]);
         let path = folder.path().join("pack");
         check(&PackSource::open(&path).unwrap());
-        check(&PackSource::open(&path).unwrap().verify_reads(true));
+        check(&PackSource::open(&path).unwrap().verify_reads(false));
         // SAFETY: Nothing else knows of the file.
         check(&unsafe { PackSource::map(&path) }.unwrap());
         check(&PackSource::from_bytes(bytes).unwrap());

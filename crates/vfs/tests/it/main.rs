@@ -2,7 +2,9 @@
 
 #![cfg(all(feature = "mmap", feature = "zip"))]
 
+mod checksums;
 mod conformance;
+mod deletion;
 mod dir;
 mod layers;
 mod mount;

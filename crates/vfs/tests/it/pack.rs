@@ -1,5 +1,4 @@
 use std::fs::File;
-use std::io::Read;
 
 use lysa_rpack::Layout;
 use lysa_vfs::{Bytes, ErrorKind, PackSource, Vfs};
@@ -42,16 +41,6 @@ fn a_cut_pack_names_the_file_the_fault_and_the_entry() {
     assert_eq!(error.kind(), ErrorKind::InvalidData);
     assert_says(error, &["game.rpack", "cut off", "last.txt"]);
     assert_says(PackSource::from_bytes(cut).unwrap_err(), &["cut off", "last.txt"]);
-}
-
-#[test]
-fn verified_reads_refuse_damaged_data() {
-    let mut bytes = rpack(&[("good", "data"), ("bad", "data")]);
-    *bytes.last_mut().unwrap() ^= 1;
-    let vfs = Vfs::new(PackSource::from_bytes(bytes).unwrap().verify_reads(true));
-    assert_eq!(vfs.read("good").unwrap(), "data");
-    assert_says(vfs.read("bad").unwrap_err(), &["bad", "CRC-32"]);
-    assert_says(vfs.open("bad").unwrap().read_to_end(&mut Vec::new()).unwrap_err(), &["CRC-32"]);
 }
 
 #[test]

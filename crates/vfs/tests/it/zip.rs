@@ -1,9 +1,9 @@
 use std::io::{Cursor, Read};
 
 use ::zip::ZipWriter;
-use lysa_vfs::{Kind, Vfs, ZipSource};
+use lysa_vfs::{ArchiveSource, Kind, Vfs, ZipSource};
 
-use crate::{assert_says, deflated, stored, zipped};
+use crate::{assert_says, deflated, memory, stored, zipped};
 
 /// Overwrites a field of the last record of the central directory.
 fn patched(mut zip: Vec<u8>, field: usize, value: &[u8]) -> Vec<u8> {
@@ -15,6 +15,7 @@ fn patched(mut zip: Vec<u8>, field: usize, value: &[u8]) -> Vec<u8> {
 const FLAGS: usize = 8;
 const METHOD: usize = 10;
 const LEN: usize = 24;
+const ATTRIBUTES: usize = 38;
 const HEADER_OFFSET: usize = 42;
 const NAME: usize = 46;
 
@@ -22,32 +23,113 @@ fn mount(zip: Vec<u8>) -> Vfs {
     Vfs::new(ZipSource::from_bytes(zip).unwrap())
 }
 
-#[test]
-fn an_unsafe_or_unsupported_entry_refuses_the_zip() {
-    let two = || zipped(&[("a", "first"), ("b", "second")], stored());
-    let mut with_link = ZipWriter::new(Cursor::new(Vec::new()));
-    with_link.add_symlink("b", "a", stored()).unwrap();
-    let mut miscounted = two();
-    let end = miscounted.len() - 22;
-    (miscounted[end + 8], miscounted[end + 10]) = (3, 3);
+fn two() -> Vec<u8> {
+    zipped(&[("a", "first"), ("b", "second")], stored())
+}
 
+#[test]
+fn an_escaping_name_or_a_bomb_refuses_the_zip() {
     for (zip, words) in [
         (zipped(&[("../up", "")], stored()), ["../up", "leaves the asset root"]),
-        (zipped(&[("/abs", "")], stored()), ["/abs", "absolute"]),
-        (zipped(&[("a", ""), ("a/b", "")], stored()), ["\"a\"", "both a file and a folder"]),
-        (patched(two(), NAME, b"a"), ["\"a\"", "stored twice"]),
-        (patched(two(), FLAGS, &[1]), ["\"b\"", "encrypted"]),
-        (patched(two(), METHOD, &[93]), ["\"b\"", "ZSTD"]),
+        (zipped(&[("/../up", "")], stored()), ["../up", "leaves the asset root"]),
+        (zipped(&[("C:/up", "")], stored()), ["C:/up", "drive"]),
         (patched(two(), HEADER_OFFSET, &[0]), ["entry", "overlaps"]),
         (
             patched(zipped(&[("a", "x")], deflated()), LEN, &[0, 0, 0, 0x70]),
             ["\"a\"", "cannot hold"],
         ),
-        (with_link.finish().unwrap().into_inner(), ["\"b\"", "symbolic link"]),
-        (miscounted, ["declares 3", "holds 2"]),
     ] {
         assert_says(ZipSource::from_bytes(zip).unwrap_err(), &words);
     }
+}
+
+#[test]
+fn an_entry_that_cannot_be_read_is_named_and_spares_the_others() {
+    let mut with_link =
+        ZipWriter::new_append(Cursor::new(zipped(&[("a", "first")], stored()))).unwrap();
+    with_link.add_symlink("b", "a", stored()).unwrap();
+    let three = zipped(&[("a", "first"), ("b", "second"), ("c", "third")], stored());
+    for (zip, cause) in [
+        (patched(three, NAME, b"b"), "stored twice"),
+        (patched(two(), FLAGS, &[1]), "encrypted"),
+        (patched(two(), METHOD, &[93]), "ZSTD"),
+        (with_link.finish().unwrap().into_inner(), "symbolic link"),
+    ] {
+        let zip = ZipSource::from_bytes(zip).unwrap();
+        assert_eq!(zip.verify().len(), 1);
+        let vfs = Vfs::builder().layer("mod", zip).layer("base", memory(&[("b", "lower")])).build();
+        assert_eq!(vfs.read("a").unwrap(), "first");
+        assert_says(vfs.read("b").unwrap_err(), &["b: ", cause]);
+        assert_says(vfs.open("b").unwrap_err(), &["b: ", cause]);
+    }
+}
+
+#[test]
+fn flaws_that_unzip_passes_over_refuse_nothing() {
+    let counted = |count| {
+        let mut zip = two();
+        let end = zip.len() - 22;
+        (zip[end + 8], zip[end + 10]) = (count, count);
+        zip
+    };
+    let with = |first: (&str, &str)| zipped(&[first, ("a", "first"), ("b", "second")], stored());
+    // Android's packager leaves a nameless header where it has deleted an entry.
+    let mut after_a_gap = Cursor::new([b"PK\x03\x04", &[0; 26][..]].concat());
+    after_a_gap.set_position(30);
+    let mut after_a_gap = ZipWriter::new(after_a_gap);
+    after_a_gap.merge_archive(::zip::ZipArchive::new(Cursor::new(two())).unwrap()).unwrap();
+
+    for (flaw, zip, warning) in [
+        ("a root entry", with(("/", "")), None),
+        ("a dot entry", with(("./", "")), None),
+        ("an entry without a name", with((".", "lost")), Some("names no file")),
+        ("an equal twin", with(("./b", "second")), None),
+        ("a deleted first entry", after_a_gap.finish().unwrap().into_inner(), None),
+        ("a program in front", [b"MZ a game".into(), two()].concat(), None),
+        ("bytes behind", [two(), vec![0; 100]].concat(), None),
+        ("a stored entry's other length", patched(two(), LEN, &[0]), None),
+        ("absolute names", zipped(&[("/a", "first"), ("/b", "second")], stored()), Some("with /")),
+        ("a high count", counted(3), Some("declares 3 entries and holds 2")),
+        ("a low count", counted(1), Some("declares 1")),
+    ] {
+        let zip = ArchiveSource::from_bytes(zip).expect(flaw);
+        assert_eq!(zip.warnings().len(), usize::from(warning.is_some()), "{flaw}");
+        assert_says(zip.warnings().concat(), warning.as_slice());
+        let vfs = Vfs::new(zip);
+        assert_eq!(vfs.walk("").unwrap(), ["a", "b"], "{flaw}");
+        assert_eq!(["a", "b"].map(|name| vfs.read(name).unwrap()), ["first", "second"], "{flaw}");
+    }
+}
+
+#[test]
+fn a_folder_needs_no_slash() {
+    let vfs = mount(zipped(&[("a", ""), ("a.txt", ""), ("a/b", "x")], stored()));
+    assert_eq!(vfs.walk("").unwrap(), ["a.txt", "a/b"]);
+    let by_attribute = mount(patched(zipped(&[("a", "")], stored()), ATTRIBUTES, &[0x10]));
+    assert_eq!(by_attribute.stat("a").unwrap().kind, Kind::Directory);
+}
+
+#[test]
+fn the_unicode_path_field_names_an_entry_unless_it_is_stale() {
+    let code_page_866 = b"\xaa\xa0\xe0\xe2\xa0";
+    for (crc, name) in [(crc32fast::hash(code_page_866), "карта"), (0, "¬áαΓá")] {
+        let field = [&[1][..], &crc.to_le_bytes(), "карта".as_bytes()].concat();
+        let mut options = stored().into_full_options();
+        // The writer keeps the field's true number for itself.
+        options.add_extra_field(0x7076, field, true).unwrap();
+        let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+        writer.start_file("karta", options).unwrap();
+        let zip = writer.finish().unwrap().into_inner();
+        let zip = patched(zip, NAME, &[&code_page_866[..], &[0x75]].concat());
+        assert_eq!(mount(zip).files(""), [name]);
+    }
+}
+
+#[test]
+fn deflate64_is_read() {
+    // Without long matches, it is the same as deflate.
+    let zip = patched(zipped(&[("a", "one, two, one, two")], deflated()), METHOD, &[9]);
+    assert_eq!(mount(zip).read("a").unwrap(), "one, two, one, two");
 }
 
 #[test]

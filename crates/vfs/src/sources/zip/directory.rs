@@ -1,114 +1,80 @@
 //! Reads a zip's central directory and decides what may be mounted.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io;
 
-use rawzip::{
-    CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipFileHeaderRecord, ZipLocator,
-};
+use rawzip::{ZipArchive, ZipFileHeaderRecord, ZipLocator};
 
+use super::entry::{self, ZipEntry};
 use crate::error::invalid_data;
+use crate::path::{AssetPath, AssetPathBuf};
+use crate::source::Kind;
+use crate::sources::tree::DirectoryTree;
 use crate::storage::Storage;
-use crate::{AssetPath, AssetPathBuf, DirectoryTree, Kind, MAX_ZIP_LEVELS};
 
-/// Deflate cannot code more than 258 bytes in two bits.
-const MAX_DEFLATE_RATIO: u64 = 1032;
 const LOCAL_HEADER_LEN: u64 = 30;
-
-/// Bytes 128 to 255 of the code page that zips use when they are not UTF-8.
-const CP437: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐\
-                     └┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u{a0}";
-
-/// A file in a zip.
-#[derive(Clone, Debug)]
-pub struct ZipEntry {
-    /// Its cleaned name.
-    pub path: AssetPathBuf,
-    /// Its length after inflating.
-    pub len: u64,
-    /// Its length in the zip.
-    pub stored_len: u64,
-    /// Deflated, or else stored as it is.
-    pub is_deflated: bool,
-    /// The CRC-32 of its content.
-    pub crc32: u32,
-    pub(super) wayfinder: ZipArchiveEntryWayfinder,
-    header_offset: u64,
-}
+/// Where the end record says where the directory starts.
+const DIRECTORY_OFFSET_FIELD: u64 = 16;
 
 #[derive(Default)]
 pub(super) struct Directory {
     pub entries: Vec<ZipEntry>,
     pub tree: DirectoryTree,
+    /// What was mended or passed over.
+    pub warnings: Vec<String>,
+    /// The warning that the end record counts more entries than there are.
+    pub shortfall: Option<String>,
     by_path: HashMap<AssetPathBuf, usize>,
+    absolute_names: usize,
 }
 
 impl Directory {
     pub fn read(storage: Storage) -> io::Result<(ZipArchive<Storage>, Self)> {
         let mut buffer = vec![0; rawzip::MAX_CENTRAL_DIRECTORY_RECORD_SIZE];
         let len = storage.len();
-        let locator = ZipLocator::new();
-        let archive = locator
+        let archive = ZipLocator::new()
             .locate_in_reader(storage, &mut buffer, len)
             .map_err(|(_, error)| describe(error))?;
+        refuse_inner_directory(&archive)?;
 
-        let (mut directory, mut count, mut lists_offset_zero) = (Self::default(), 0_u64, false);
+        let (mut directory, mut count) = (Self::default(), 0);
         let mut records = archive.entries(&mut buffer);
         while let Some(record) = records.next_entry().map_err(describe)? {
             directory.add(&record)?;
             count += 1;
-            lists_offset_zero |= record.local_header_offset() == 0;
         }
-        // Writers without zip64 let the 16-bit count wrap around.
-        let declared = archive.entries_hint();
-        if declared != count && declared != count % (1 << 16) {
-            let message =
-                format!("the zip is corrupt: it declares {declared} entries and holds {count}");
-            return Err(invalid_data(message));
-        }
-        // In a zip cut off just after a zip stored in it, the last directory is the inner one's.
-        if !lists_offset_zero && archive.get_ref().head()?.starts_with(b"PK\x03\x04") {
-            return Err(invalid_data(
-                "the zip is cut off or corrupt: its directory lacks its first entry",
-            ));
-        }
+        directory.compare_counts(archive.entries_hint(), count);
         directory.refuse_overlaps(archive.directory_offset())?;
-        directory.index()?;
+        directory.index();
         Ok((archive, directory))
     }
 
-    pub fn find(&self, path: &AssetPath) -> Option<&ZipEntry> {
-        self.by_path.get(path).map(|&number| &self.entries[number])
+    /// With the entry's number.
+    pub fn find(&self, path: &AssetPath) -> Option<(usize, &ZipEntry)> {
+        self.by_path.get(path).map(|&number| (number, &self.entries[number]))
     }
 
     fn add(&mut self, record: &ZipFileHeaderRecord<'_>) -> io::Result<()> {
-        let name = record.file_path();
-        let path = clean_name(name.as_ref())?;
-        if path.segments().nth(MAX_ZIP_LEVELS).is_some() {
-            return Err(invalid_data(format!(
-                "the zip entry \"{path:.60}...\" is deeper than the limit of {MAX_ZIP_LEVELS} levels"
-            )));
-        }
-        if matches!(name.as_ref().last(), Some(b'/' | b'\\')) {
+        let name = entry::name(record);
+        let path = entry::clean_path(&name)?;
+        if entry::is_folder(record, &name) {
             self.tree.insert(&path, Kind::Directory);
-            return Ok(());
+        } else if !path.is_root() {
+            self.absolute_names += usize::from(name.starts_with(['/', '\\']));
+            self.entries.push(ZipEntry::new(record, path)?);
+        } else if record.uncompressed_size_hint() > 0 {
+            self.warnings.push(format!("the entry {name:?} names no file, and is passed over"));
         }
-        let entry = ZipEntry {
-            path,
-            len: record.uncompressed_size_hint(),
-            stored_len: record.compressed_size_hint(),
-            is_deflated: record.compression_method() == CompressionMethod::DEFLATE,
-            crc32: record.crc32(),
-            wayfinder: record.wayfinder(),
-            header_offset: record.local_header_offset(),
-        };
-        if let Some(fault) = find_fault(record, &entry) {
-            return Err(refusal(&entry, &fault));
-        }
-        self.tree.insert(&entry.path, Kind::File);
-        self.entries.push(entry);
         Ok(())
+    }
+
+    fn compare_counts(&mut self, declared: u64, count: u64) {
+        // Writers without zip64 let the 16-bit count wrap around, or stop it at its highest.
+        if ![count, count % (1 << 16), count.min(u16::MAX.into())].contains(&declared) {
+            let warning = format!("the zip declares {declared} entries and holds {count}");
+            self.shortfall = (declared > count).then(|| warning.clone());
+            self.warnings.push(warning);
+        }
     }
 
     /// Entries that share their bytes are how a small zip inflates to terabytes.
@@ -117,62 +83,58 @@ impl Directory {
         let limits =
             self.entries.iter().skip(1).map(|next| next.header_offset).chain([directory_offset]);
         for (entry, limit) in self.entries.iter().zip(limits) {
-            if entry.header_offset.saturating_add(LOCAL_HEADER_LEN).saturating_add(entry.stored_len)
-                > limit
-            {
-                return Err(refusal(entry, "overlaps what follows it, so the zip is corrupt"));
+            let len = LOCAL_HEADER_LEN.saturating_add(entry.stored_len);
+            if entry.header_offset.saturating_add(len) > limit {
+                let path = &entry.path;
+                return Err(invalid_data(format!(
+                    "the zip entry {path:?} overlaps what follows it, so the zip is corrupt"
+                )));
             }
         }
         Ok(())
     }
 
-    fn index(&mut self) -> io::Result<()> {
-        self.entries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-        self.by_path.reserve(self.entries.len());
-        for (number, entry) in self.entries.iter().enumerate() {
-            if self.tree.stat(&entry.path).is_some() {
-                return Err(refusal(entry, "is both a file and a folder"));
+    fn index(&mut self) {
+        self.entries.sort_by(|a, b| a.path.cmp(&b.path));
+        self.entries.dedup_by(|later, first| {
+            let is_twin = later.path == first.path;
+            if is_twin && (later.len, later.crc32) != (first.len, first.crc32) {
+                first.method = Err("it is stored twice, with different content".into());
             }
-            if self.by_path.insert(entry.path.clone(), number).is_some() {
-                return Err(refusal(entry, "is stored twice"));
+            is_twin
+        });
+        // In this order, what lies under a name is in the tree before the name itself is judged.
+        let mut files = Vec::with_capacity(self.entries.len());
+        for entry in self.entries.drain(..).rev() {
+            if self.tree.stat(&entry.path).is_none() {
+                self.tree.insert(&entry.path, Kind::File);
+                files.push(entry);
+            } else if entry.len > 0 {
+                let path = entry.path;
+                self.warnings
+                    .push(format!("{path} is both a file and a folder; only the folder is served"));
             }
         }
-        Ok(())
+        self.entries.extend(files.into_iter().rev());
+        self.by_path = self.entries.iter().map(|entry| entry.path.clone()).zip(0..).collect();
+        if self.absolute_names > 0 {
+            self.warnings.push("names that start with / are served without it".into());
+        }
     }
 }
 
-fn find_fault(record: &ZipFileHeaderRecord<'_>, entry: &ZipEntry) -> Option<String> {
-    let method = record.compression_method();
-    let is_size_possible = match entry.is_deflated {
-        true => entry.len <= entry.stored_len.saturating_mul(MAX_DEFLATE_RATIO),
-        false => entry.len == entry.stored_len,
-    };
-    if record.flags().is_encrypted() {
-        Some("is encrypted".into())
-    } else if record.mode().is_symlink() {
-        Some("is a symbolic link".into())
-    } else if !entry.is_deflated && method != CompressionMethod::STORE {
-        Some(format!("uses method {method}; only stored and deflated entries can be read"))
-    } else if !is_size_possible {
-        Some(format!("claims {} bytes, which its {} cannot hold", entry.len, entry.stored_len))
-    } else {
-        None
+/// In a zip cut off after a zip stored in it, the last directory is the inner one's. That one does
+/// not lie where it says, although the file starts like a zip.
+fn refuse_inner_directory(archive: &ZipArchive<Storage>) -> io::Result<()> {
+    let storage = archive.get_ref();
+    let field = storage.read(archive.eocd_offset() + DIRECTORY_OFFSET_FIELD, 4)?;
+    let says = |offset: u64| field[..] == offset.to_le_bytes()[..4];
+    let offset = archive.directory_offset();
+    let is_in_place = offset > 0 && (says(offset) || says(u32::MAX.into()));
+    if !is_in_place && storage.head()?.starts_with(b"PK\x03\x04") {
+        return Err(invalid_data("the zip is cut off or corrupt: its directory is another zip's"));
     }
-}
-
-fn refusal(entry: &ZipEntry, fault: &str) -> io::Error {
-    invalid_data(format!("the zip entry {:?} {fault}", entry.path))
-}
-
-/// Many tools write UTF-8 without saying so, and Windows PowerShell writes backslashes.
-pub(super) fn clean_name(name: &[u8]) -> io::Result<AssetPathBuf> {
-    let from_cp437 = |&byte: &u8| match byte.checked_sub(128) {
-        Some(high) => CP437.chars().nth(high.into()),
-        None => Some(char::from(byte)),
-    };
-    let name = str::from_utf8(name)
-        .map_or_else(|_| name.iter().filter_map(from_cp437).collect(), Cow::Borrowed);
-    AssetPath::clean(&name).map_err(|error| invalid_data(format!("the zip entry {error}")))
+    Ok(())
 }
 
 pub(super) fn describe(error: rawzip::Error) -> io::Error {

@@ -1,1 +1,0 @@
-pub use lysa_cli_support::write_table as print;
