@@ -1,5 +1,7 @@
 //! Blocks back to pixels.
 
+use lysa_texture_format::TextureFormat;
+
 use crate::pixels::{self, Pixel};
 use crate::{Error, Format};
 
@@ -20,13 +22,20 @@ pub fn decode_into(
 #[derive(Clone, Copy, Debug)]
 pub struct Decoder {
     format: Format,
+    /// The fourth colour of BC1 is black, and not a hole.
+    opaque: bool,
     row_pitch: Option<usize>,
 }
 
 impl Decoder {
     /// A decoder of tight rows, whose input must have exactly the image's encoded length.
     pub const fn new(format: Format) -> Self {
-        Self { format, row_pitch: None }
+        Self { format, opaque: false, row_pitch: None }
+    }
+
+    /// The decoder of a GPU format, if there is one. It tells BC1 without alpha from BC1 with it.
+    pub fn of(format: TextureFormat) -> Option<Self> {
+        Some(Self { opaque: !format.has_channel('a'), ..Self::new(Format::of(format)?) })
     }
 
     /// Sets the bytes from one row of blocks to the next. The input may then end anywhere after
@@ -67,6 +76,9 @@ impl Decoder {
                 for (row, texels) in strip.chunks_exact_mut(width).zip(texels.chunks_exact(4)) {
                     row[x..x + columns].copy_from_slice(&texels[..columns]);
                 }
+            }
+            if self.opaque && self.format == Format::Bc1 {
+                strip.iter_mut().for_each(|[.., alpha]| *alpha = 255);
             }
         }
         Ok(())

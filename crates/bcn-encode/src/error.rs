@@ -1,4 +1,6 @@
-use crate::Format;
+use lysa_texture_format::TextureFormat;
+
+use crate::format::Format;
 
 /// Why an image could not be processed.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -39,24 +41,6 @@ pub enum Error {
     /// A side is 0 where an image needs pixels.
     #[error("the image has no pixels")]
     Empty,
-    /// A side is longer than a texture file may have.
-    #[error("the image is {width}x{height}, but a side may be at most {limit}")]
-    TooLarge {
-        /// The image's width in pixels.
-        width: u32,
-        /// The image's height in pixels.
-        height: u32,
-        /// The longest side allowed.
-        limit: u32,
-    },
-    /// A texture has no levels, or more than its size allows.
-    #[error("the texture has {levels} mip levels, but its size allows 1 to {most}")]
-    LevelCount {
-        /// The number of levels given.
-        levels: u32,
-        /// The length of a full chain.
-        most: u32,
-    },
     /// A level was asked for that the texture lacks.
     #[error("there is no mip level {level}: the texture has {count}, counted from 0")]
     NoSuchLevel {
@@ -68,24 +52,11 @@ pub enum Error {
     /// The format exists only with linear values.
     #[error("{0:?} has no sRGB form")]
     NoSrgb(Format),
-    /// The bytes start like neither container.
-    #[error("this is neither a KTX2 nor a DDS file")]
-    UnknownContainer,
-    /// The file holds the thing described, which this crate does not read.
-    #[error("{0} is not supported")]
-    Unsupported(String),
-    /// The file ends before something that its header promises.
-    #[error("the file is cut off: it has {actual} bytes of at least {needed}")]
-    CutOff {
-        /// The end of the first missing part.
-        needed: u64,
-        /// The file's length.
-        actual: usize,
-    },
-    /// A level's data does not come to the length that the format and size give.
-    #[error("mip level {level} is damaged, or does not match the size in the header")]
-    Damaged {
-        /// The level, counted from 0.
-        level: usize,
-    },
+    /// The texture is in a format that has no decoder here.
+    #[error("{0} cannot be decoded to 8-bit pixels")]
+    NoDecoder(TextureFormat),
+    /// A KTX2 or DDS file cannot be read, or levels do not make a texture.
+    #[cfg(feature = "containers")]
+    #[error(transparent)]
+    Container(#[from] lysa_texture_format::Error),
 }

@@ -1,4 +1,6 @@
-/// A block-compressed format. Every block covers 4x4 pixels.
+use lysa_texture_format::{ColorSpace, TextureFormat};
+
+/// The kinds of block that this crate encodes and decodes. Each covers 4x4 pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
@@ -17,12 +19,32 @@ pub enum Format {
 }
 
 impl Format {
+    /// Every one, in order.
+    pub const ALL: &[Self] = &[Self::Bc1, Self::Bc2, Self::Bc3, Self::Bc4, Self::Bc5, Self::Bc7];
+
+    /// The linear GPU format of these blocks. For BC1 it is the one with alpha.
+    pub const fn texture_format(self) -> TextureFormat {
+        match self {
+            Self::Bc1 => TextureFormat::BC1_RGBA,
+            Self::Bc2 => TextureFormat::BC2,
+            Self::Bc3 => TextureFormat::BC3,
+            Self::Bc4 => TextureFormat::BC4,
+            Self::Bc5 => TextureFormat::BC5,
+            Self::Bc7 => TextureFormat::BC7,
+        }
+    }
+
+    /// The kind of block in a GPU format, if it is one of these.
+    pub fn of(format: TextureFormat) -> Option<Self> {
+        match format.in_color_space(ColorSpace::Linear)? {
+            TextureFormat::BC1_RGB => Some(Self::Bc1),
+            linear => Self::ALL.iter().copied().find(|blocks| blocks.texture_format() == linear),
+        }
+    }
+
     /// The size of one block.
     pub const fn block_bytes(self) -> usize {
-        match self {
-            Self::Bc1 | Self::Bc4 => 8,
-            Self::Bc2 | Self::Bc3 | Self::Bc5 | Self::Bc7 => 16,
-        }
+        self.texture_format().block().bytes as usize
     }
 
     /// The size of one tight row of blocks.

@@ -5,7 +5,7 @@
 //!
 //! | Step | Start at | Feature |
 //! |---|---|---|
-//! | Mips and resizing | [`MipChain`], [`Filter`] | always there |
+//! | Mips and resizing | [`MipChain`], [`Filter`]; [`Resizer`] for a band at a time | always there |
 //! | Encoding | `Encoder`, `encode_into` | `encode` (default); `threads` adds rayon |
 //! | Decoding | `Decoder`, `decode_into` | `decode` (default) |
 //! | KTX2 and DDS | `Texture` | `containers` (default); `zstd` reads supercompressed KTX2 |
@@ -28,8 +28,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[cfg(feature = "containers")]
-mod container;
 #[cfg(feature = "decode")]
 mod decode;
 #[cfg(feature = "encode")]
@@ -40,9 +38,9 @@ mod format;
 mod pixels;
 mod psnr;
 pub mod srgb;
-
 #[cfg(feature = "containers")]
-pub use container::{ColorSpace, Texture};
+mod texture;
+
 #[cfg(feature = "decode")]
 pub use decode::{Decoder, decode_into};
 #[cfg(feature = "tuning")]
@@ -51,6 +49,9 @@ pub use encode::tuning;
 #[cfg(feature = "encode")]
 pub use encode::{ENCODER_VERSION, Encoder, encode_into};
 pub use error::Error;
-pub use filter::{Alpha, Content, Filter, Level, MipChain};
+pub use filter::{Alpha, Content, Filter, Level, MipChain, Resizer, transparency};
 pub use format::{Format, Quality};
-pub use psnr::{Channels, psnr};
+pub use lysa_texture_format::{ColorSpace, TextureFormat};
+pub use psnr::{Channels, SquaredError, psnr};
+#[cfg(feature = "containers")]
+pub use texture::Texture;

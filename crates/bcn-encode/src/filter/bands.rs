@@ -1,6 +1,6 @@
 //! Filling an image a band of rows at a time.
 
-use crate::pixels::Pixel;
+use std::ops::Range;
 
 /// Whether the bands are shared among the threads of the current rayon pool.
 #[derive(Clone, Copy, Debug, Default)]
@@ -12,21 +12,20 @@ pub(super) enum Bands {
 }
 
 impl Bands {
-    /// Calls `fill` with each band and the number of its first row.
-    pub fn fill(
-        self,
-        pixels: &mut [Pixel],
-        width: usize,
-        fill: impl Fn(usize, &mut [Pixel]) + Sync,
-    ) {
-        let rows = ((1 << 16) / width).max(16);
-        let fill = |(band, pixels): (usize, &mut [Pixel])| fill(band * rows, pixels);
+    /// Calls `fill` with each band and the numbers of its rows.
+    pub fn fill(self, rgba: &mut [u8], width: u32, fill: impl Fn(Range<u32>, &mut [u8]) + Sync) {
+        let (rows, row_len) = (((1 << 16) / width).max(16), 4 * width as usize);
+        let band_len = rows as usize * row_len;
+        let fill = |(number, band): (usize, &mut [u8])| {
+            let first = number as u32 * rows;
+            fill(first..first + (band.len() / row_len) as u32, band);
+        };
         match self {
-            Self::InTurn => pixels.chunks_mut(rows * width).enumerate().for_each(fill),
+            Self::InTurn => rgba.chunks_mut(band_len).enumerate().for_each(fill),
             #[cfg(feature = "threads")]
             Self::InParallel => {
                 use rayon::prelude::*;
-                pixels.par_chunks_mut(rows * width).enumerate().for_each(fill);
+                rgba.par_chunks_mut(band_len).enumerate().for_each(fill);
             }
         }
     }

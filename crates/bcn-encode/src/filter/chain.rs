@@ -3,10 +3,10 @@
 use std::iter;
 
 use super::bands::Bands;
-use super::cutout::{self, Coverage};
-use super::{Alpha, Filter, View};
-use crate::Error;
-use crate::pixels::Pixel;
+use super::meaning::{Alpha, Filter};
+use super::resize::Resizer;
+use super::transparency::{Coverage, bleed, harden};
+use crate::{Error, pixels};
 
 /// One level of a mip chain.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +23,7 @@ pub struct Level<'a> {
 /// Makes mip chains. Keep one for many images, and its memory is reused.
 #[derive(Clone, Debug, Default)]
 pub struct MipChain {
-    pixels: Vec<Pixel>,
+    pixels: Vec<u8>,
     bands: Bands,
 }
 
@@ -51,68 +51,82 @@ impl MipChain {
         width: u32,
         height: u32,
     ) -> Result<Vec<Level<'a>>, Error> {
-        let top = View::new(rgba, (width, height))?;
+        pixels::check(rgba, width, height)?;
+        if rgba.is_empty() {
+            return Err(Error::Empty);
+        }
         let sizes = iter::successors(Some((width, height)), |&(width, height)| {
             (width > 1 || height > 1).then_some(((width / 2).max(1), (height / 2).max(1)))
         });
-        let area = |(width, height): (u32, u32)| width as usize * height as usize;
+        let length = |(width, height)| pixels::byte_len(width, height);
         let borrowed_levels = usize::from(!matches!(filter.alpha, Alpha::Cutout(_)));
-        let owned_sizes = sizes.clone().skip(borrowed_levels);
-        let needed = owned_sizes.clone().map(area).sum();
+        let owned_sizes = sizes.skip(borrowed_levels);
+        let needed = owned_sizes.clone().map(length).sum();
         if self.pixels.len() < needed {
             // Unlike `resize`, this leaves each new page to the thread that fills it.
-            self.pixels = vec![[0; 4]; needed];
+            self.pixels = vec![0; needed];
         }
 
         let mut rest = &mut self.pixels[..];
         let mut owned = Vec::new();
         for size in owned_sizes {
             let pixels;
-            (pixels, rest) = rest.split_at_mut(area(size));
-            owned.push((pixels, size.0 as usize));
+            (pixels, rest) = rest.split_at_mut(length(size));
+            owned.push((pixels, size));
         }
+        let top = Level { width, height, rgba };
         match filter.alpha {
             Alpha::Cutout(threshold) => fill_cutout(filter, threshold, top, &mut owned, self.bands),
             _ => fill(filter, top, &mut owned, self.bands),
-        }
+        }?;
 
-        let owned = owned.into_iter().map(|(pixels, _)| <[Pixel]>::as_flattened(pixels));
-        let levels = iter::repeat_n(rgba, borrowed_levels).chain(owned).zip(sizes);
-        Ok(levels.map(|(rgba, (width, height))| Level { width, height, rgba }).collect())
+        let owned = owned.into_iter().map(|(rgba, (width, height))| Level { width, height, rgba });
+        Ok(iter::repeat_n(top, borrowed_levels).chain(owned).collect())
     }
 }
 
-/// A level's pixels and width.
-type Canvas<'a> = (&'a mut [Pixel], usize);
+/// A level's pixels and size.
+type Canvas<'a> = (&'a mut [u8], (u32, u32));
 
-fn fill<'a>(filter: Filter, mut above: View<'a>, levels: &'a mut [Canvas<'_>], bands: Bands) {
-    for (pixels, width) in levels {
-        filter.average(above, pixels, *width, bands);
+fn fill<'a>(
+    filter: Filter,
+    mut above: Level<'a>,
+    levels: &'a mut [Canvas<'_>],
+    bands: Bands,
+) -> Result<(), Error> {
+    for &mut (ref mut rgba, (width, height)) in levels {
+        let resizer = Resizer::new(filter, (above.width, above.height), (width, height))?;
+        bands.fill(rgba, width, |rows, band| {
+            let start = pixels::byte_len(above.width, resizer.source_rows(rows.clone()).start);
+            resizer.resize_rows(&above.rgba[start..], rows, band);
+        });
         if filter.alpha == Alpha::Blend {
-            cutout::bleed(pixels, *width);
+            bleed(rgba, width);
         }
-        above = View { pixels, width: *width };
+        above = Level { width, height, rgba };
     }
+    Ok(())
 }
 
 /// Each level is averaged from the soft alpha of the one above, and only then made hard.
 fn fill_cutout(
     filter: Filter,
     threshold: u8,
-    source: View<'_>,
+    source: Level<'_>,
     levels: &mut [Canvas<'_>],
     bands: Bands,
-) {
-    let Some(((top, width), smaller)) = levels.split_first_mut() else { return };
-    bands.fill(top, *width, |first_row, band| cutout::harden(source, threshold, first_row, band));
-    fill(
-        Filter { alpha: Alpha::Blend, ..filter },
-        View { pixels: top, width: *width },
-        smaller,
-        bands,
-    );
-    let coverage = Coverage::of(source.pixels, threshold);
-    for (pixels, _) in smaller {
-        coverage.impose(pixels);
-    }
+) -> Result<(), Error> {
+    let Some(((top, _), smaller)) = levels.split_first_mut() else { return Ok(()) };
+    let offset = |row: u32| pixels::byte_len(source.width, row.min(source.height));
+    bands.fill(top, source.width, |rows, band| {
+        let start = offset(rows.start.saturating_sub(1));
+        let mut with_neighbours = source.rgba[start..offset(rows.end + 1)].to_vec();
+        harden(&mut with_neighbours, threshold);
+        bleed(&mut with_neighbours, source.width);
+        band.copy_from_slice(&with_neighbours[offset(rows.start) - start..][..band.len()]);
+    });
+    fill(Filter { alpha: Alpha::Blend, ..filter }, Level { rgba: top, ..source }, smaller, bands)?;
+    let coverage = Coverage::of(source.rgba, threshold);
+    smaller.iter_mut().for_each(|(rgba, _)| coverage.impose(rgba));
+    Ok(())
 }

@@ -1,6 +1,7 @@
 //! The 2x2 average that nearly every mip level needs, written so that the compiler vectorises it.
 
-use super::{Alpha, Content, Filter, View, pack_normal};
+use super::meaning::{Alpha, Content, Filter};
+use super::round::pack_normal;
 use crate::pixels::Pixel;
 use crate::srgb;
 
@@ -18,10 +19,10 @@ pub(super) fn kernel(filter: Filter) -> Option<Kernel> {
     })
 }
 
-pub(super) fn halve(kernel: Kernel, source: View<'_>, target: &mut [Pixel]) {
-    let pairs = source.pixels.chunks_exact(2 * source.width);
-    for (pair, out) in pairs.zip(target.chunks_exact_mut(source.width / 2)) {
-        let (upper, lower) = pair.split_at(source.width);
+pub(super) fn halve(kernel: Kernel, source: &[Pixel], width: usize, target: &mut [Pixel]) {
+    let pairs = source.chunks_exact(2 * width);
+    for (pair, out) in pairs.zip(target.chunks_exact_mut(width / 2)) {
+        let (upper, lower) = pair.split_at(width);
         kernel(upper, lower, out);
     }
 }

@@ -1,8 +1,10 @@
 //! Separable resampling between any two sizes.
 
 use std::array;
+use std::ops::Range;
 
-use super::{Alpha, Content, Filter, View, pack_normal, round_in_range};
+use super::meaning::{Alpha, Content, Filter};
+use super::round::{pack_normal, round_in_range};
 use crate::pixels::Pixel;
 use crate::srgb;
 
@@ -15,29 +17,48 @@ const LEAST_WEIGHT: f32 = 1e-6;
 /// Neighbouring target rows share at most this many source rows.
 const CACHED_ROWS: usize = 4;
 
-pub(super) fn resample(filter: Filter, source: View<'_>, target: &mut [Pixel], width: usize) {
-    let space = Space::new(filter);
-    // A spline's negative lobes could make a sum of alpha weights zero.
-    let spline = !space.weighted;
-    let across = Taps::new(source.width, width, spline);
-    let down = Taps::new(source.pixels.len() / source.width, target.len() / width, spline);
+pub(super) struct Resampler {
+    space: Space,
+    source_width: usize,
+    across: Taps,
+    down: Taps,
+}
 
-    let mut loaded = vec![[0.0; 4]; source.width];
-    let mut cache: [_; CACHED_ROWS] = array::from_fn(|_| (None, vec![[0.0; 4]; width]));
-    let mut sums = vec![[0.0; 4]; width];
-    for (out, (first, weights)) in target.chunks_exact_mut(width).zip(down.spans()) {
-        sums.fill([0.0; 4]);
-        for (y, &weight) in (first..).zip(weights) {
-            let (cached, row) = &mut cache[y % CACHED_ROWS];
-            if cached.replace(y) != Some(y) {
-                space.load(&source.pixels[y * source.width..], &mut loaded);
-                across.apply(&loaded, row);
+impl Resampler {
+    pub fn new(filter: Filter, from: (usize, usize), to: (usize, usize)) -> Self {
+        let space = Space::new(filter);
+        // A spline's negative lobes could make a sum of alpha weights zero.
+        let spline = !space.weighted;
+        let (across, down) = (Taps::new(from.0, to.0, spline), Taps::new(from.1, to.1, spline));
+        Self { space, source_width: from.0, across, down }
+    }
+
+    pub fn source_rows(&self, rows: Range<u32>) -> Range<u32> {
+        let sources = |row: u32| self.down.sources(row as usize);
+        sources(rows.start).start as u32..sources(rows.end - 1).end as u32
+    }
+
+    /// `source` starts with the first row that the target's `first_row` is made from.
+    pub fn resample(&self, source: &[Pixel], first_row: usize, target: &mut [Pixel]) {
+        let (width, top) = (self.across.spans.len(), self.down.sources(first_row).start);
+        let mut loaded = vec![[0.0; 4]; self.source_width];
+        let mut cache: [_; CACHED_ROWS] = array::from_fn(|_| (None, vec![[0.0; 4]; width]));
+        let mut sums = vec![[0.0; 4]; width];
+        let rows = target.chunks_exact_mut(width).zip(self.down.spans_from(first_row));
+        for (out, (first, weights)) in rows {
+            sums.fill([0.0; 4]);
+            for (y, &weight) in (first - top..).zip(weights) {
+                let (cached, row) = &mut cache[y % CACHED_ROWS];
+                if cached.replace(y) != Some(y) {
+                    self.space.load(&source[y * self.source_width..], &mut loaded);
+                    self.across.apply(&loaded, row);
+                }
+                for (sum, value) in sums.as_flattened_mut().iter_mut().zip(row.as_flattened()) {
+                    *sum += value * weight;
+                }
             }
-            for (sum, value) in sums.as_flattened_mut().iter_mut().zip(row.as_flattened()) {
-                *sum += value * weight;
-            }
+            self.space.store(&mut sums, out);
         }
-        space.store(&mut sums, out);
     }
 }
 
@@ -161,14 +182,23 @@ impl Taps {
         source(0)
     }
 
-    fn spans(&self) -> impl Iterator<Item = (usize, &[f32])> {
-        self.spans.iter().scan(0, |start, &(first, end)| {
+    fn weights_start(&self, position: usize) -> usize {
+        position.checked_sub(1).map_or(0, |before| self.spans[before].1)
+    }
+
+    fn sources(&self, position: usize) -> Range<usize> {
+        let (first, end) = self.spans[position];
+        first..first + end - self.weights_start(position)
+    }
+
+    fn spans_from(&self, position: usize) -> impl Iterator<Item = (usize, &[f32])> {
+        self.spans[position..].iter().scan(self.weights_start(position), |start, &(first, end)| {
             Some((first, &self.weights[std::mem::replace(start, end)..end]))
         })
     }
 
     fn apply(&self, source: &[Sample], target: &mut [Sample]) {
-        for (out, (first, weights)) in target.iter_mut().zip(self.spans()) {
+        for (out, (first, weights)) in target.iter_mut().zip(self.spans_from(0)) {
             let sum = |weights: &[f32]| {
                 let taps = source[first..][..weights.len()].iter().zip(weights);
                 taps.fold([0.0; 4], |sum, (&sample, &weight)| add_scaled(sum, sample, weight))

@@ -201,3 +201,13 @@ fn neither_threads_nor_a_band_s_edge_change_a_pixel() {
         }
     }
 }
+
+#[test]
+fn soft_coverage_is_kept_without_making_alpha_hard() {
+    use bcn_encode::transparency::Coverage;
+    let quarter = Coverage::of(&[[0, 0, 0, 255], [0; 4], [0; 4], [0; 4]].concat(), 128);
+    let mut ramp: Vec<u8> = (0..8).flat_map(|step| [0, 0, 0, 10 * step]).collect();
+    quarter.impose_softly(&mut ramp, 128);
+    let alphas: Vec<u8> = ramp.chunks(4).map(|pixel| pixel[3]).collect();
+    assert_eq!(alphas, [0, 21, 42, 63, 84, 105, 128, 135]);
+}

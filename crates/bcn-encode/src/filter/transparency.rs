@@ -1,17 +1,23 @@
 //! Keeping transparent images free of fringes, and cut-outs from dissolving.
+//!
+//! [`MipChain`](crate::MipChain) does all of this. These are its steps, for a caller that makes
+//! mips a band of rows at a time.
 
-use super::View;
+use std::array;
+
 use crate::pixels::Pixel;
 
-/// The visible share of an image.
-#[derive(Clone, Copy)]
-pub(super) struct Coverage {
+/// The visible share of an image, which can be added up a part at a time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Coverage {
     visible: usize,
     total: usize,
 }
 
 impl Coverage {
-    pub(super) fn of(pixels: &[Pixel], threshold: u8) -> Self {
+    /// The share of the pixels whose alpha is at least `threshold`.
+    pub fn of(rgba: &[u8], threshold: u8) -> Self {
+        let pixels = rgba.as_chunks().0;
         let visible = pixels
             .iter()
             .filter(|&&pixel| u32::from_le_bytes(pixel) >> 24 >= threshold.into())
@@ -23,8 +29,24 @@ impl Coverage {
     ///
     /// Those with the most alpha win. Where many tie, as all do once a fine pattern has blurred,
     /// the winners are spread evenly among them.
-    pub(super) fn impose(self, pixels: &mut [Pixel]) {
-        let (visible, total) = (self.visible as u128, self.total as u128);
+    pub fn impose(self, rgba: &mut [u8]) {
+        self.divide(rgba.as_chunks_mut().0, |_, _| [0, 255]);
+    }
+
+    /// As [`impose`](Self::impose), for a shader that tests alpha against `threshold`. Alpha stays
+    /// smooth, and is stretched on either side so that just the winners reach it.
+    pub fn impose_softly(self, rgba: &mut [u8], threshold: u8) {
+        let threshold = u32::from(threshold);
+        self.divide(rgba.as_chunks_mut().0, |alpha, edge| {
+            let loser = threshold.saturating_sub(1) * alpha / edge.max(1);
+            let winner = 255 - (255 - threshold) * (255 - alpha.max(edge)) / (255 - edge).max(1);
+            [loser as u8, winner as u8]
+        });
+    }
+
+    /// Given an alpha and the least alpha that wins, `outcomes` says what a loser and a winner get.
+    fn divide(self, pixels: &mut [Pixel], outcomes: impl Fn(u32, u32) -> [u8; 2]) {
+        let (visible, total) = (self.visible as u128, self.total.max(1) as u128);
         let mut wanted = ((visible * pixels.len() as u128 + total / 2) / total) as usize;
         let mut counts = [0; 256];
         for pixel in &*pixels {
@@ -35,6 +57,7 @@ impl Coverage {
             wanted -= counts[usize::from(edge)];
             edge -= 1;
         }
+        let outcomes: [_; 256] = array::from_fn(|alpha| outcomes(alpha as u32, edge.into()));
         let tied = counts[usize::from(edge)];
         let mut credit = tied / 2;
         for [.., alpha] in pixels {
@@ -44,29 +67,33 @@ impl Coverage {
                 wins = credit >= tied;
                 credit -= if wins { tied } else { 0 };
             }
-            *alpha = if wins { 255 } else { 0 };
+            *alpha = outcomes[usize::from(*alpha)][usize::from(wins)];
         }
     }
 }
 
-/// Fills `band` with the rows of `source` from `first_row` on, with hard alpha and [`bleed`].
-pub(super) fn harden(source: View<'_>, threshold: u8, first_row: usize, band: &mut [Pixel]) {
-    let start = first_row * source.width;
-    let before = start.saturating_sub(source.width);
-    let after = source.pixels.len().min(start + band.len() + source.width);
-    let hard = |&pixel: &Pixel| {
+impl std::ops::AddAssign for Coverage {
+    fn add_assign(&mut self, other: Self) {
+        self.visible += other.visible;
+        self.total += other.total;
+    }
+}
+
+/// Makes alpha 255 where it is at least `threshold`, and 0 elsewhere.
+pub fn harden(rgba: &mut [u8], threshold: u8) {
+    for pixel in rgba.as_chunks_mut::<4>().0 {
         let alpha = if pixel[3] >= threshold { 0xff00_0000 } else { 0 };
-        (u32::from_le_bytes(pixel) & 0x00ff_ffff | alpha).to_le_bytes()
-    };
-    let mut with_neighbours: Vec<Pixel> = source.pixels[before..after].iter().map(hard).collect();
-    bleed(&mut with_neighbours, source.width);
-    band.copy_from_slice(&with_neighbours[start - before..][..band.len()]);
+        *pixel = (u32::from_le_bytes(*pixel) & 0x00ff_ffff | alpha).to_le_bytes();
+    }
 }
 
 /// Gives each invisible pixel beside visible ones their colour, which is as far as a GPU's
 /// bilinear filter reaches. Otherwise the hidden colour shows as a fringe.
-pub(super) fn bleed(pixels: &mut [Pixel], width: usize) {
-    let height = pixels.len() / width;
+///
+/// A band of rows comes out as in the whole image, except for its first and last row.
+pub fn bleed(rgba: &mut [u8], width: u32) {
+    let (pixels, width) = (rgba.as_chunks_mut::<4>().0, width as usize);
+    let height = pixels.len().checked_div(width).unwrap_or(0);
     // Whether anything is visible in each column of three rows, with a margin at either end.
     let mut columns = vec![0_u8; width + 2];
     let mut on_fringe = vec![0_u8; width.next_multiple_of(8)];
