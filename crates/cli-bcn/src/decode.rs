@@ -44,17 +44,18 @@ pub fn run(Arguments { input, output, level }: &Arguments) -> Result<()> {
 
 fn decode(file: &[u8], level: usize) -> Result<((u32, u32), Vec<u8>)> {
     let texture = match Texture::parse(file) {
-        Err(unsupported @ Error::Unsupported(_)) if level == 0 => {
+        Err(unsupported @ Error::Container(_)) if level == 0 => {
             let basis = lysa_pixels::decode(file).map_err(|_| unsupported)?;
             return Ok(((basis.width, basis.height), basis.rgba));
         }
         parsed => parsed?,
     };
     let mut rgba = texture.decode_level(level)?;
-    if texture.format() == Some(Format::Bc4) {
+    if Format::of(texture.format()) == Some(Format::Bc4) {
         for [red, green, blue, _] in rgba.as_chunks_mut().0 {
             (*green, *blue) = (*red, *red);
         }
     }
-    Ok((texture.level_size(level).unwrap_or_default(), rgba))
+    let shape = texture.shape().at_level(level as u32);
+    Ok(((shape.width, shape.height), rgba))
 }
