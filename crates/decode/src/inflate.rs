@@ -34,7 +34,7 @@ pub(crate) fn gzip(data: &[u8], length: usize) -> Result<Vec<u8>> {
     exactly(flate2::bufread::GzDecoder::new(data), length)
 }
 
-#[cfg(any(feature = "ktx2", feature = "tiled"))]
+#[cfg(feature = "tiled")]
 pub(crate) fn zstd(data: &[u8], length: usize) -> Result<Vec<u8>> {
     use ruzstd::decoding::StreamingDecoder;
 

@@ -28,7 +28,7 @@
 //! |---|---|---|
 //! | none needed | [`text`], [`shader`], [`load_bytes`] | Text, checked SPIR-V, bytes |
 //! | `image` | [`image`] | PNG and JPEG; `webp` and `basis` add those formats |
-//! | `texture` | [`texture`] | Images with options, and KTX2 (`ktx2` alone reads only that) |
+//! | `texture` | [`texture`] | Images with options, and KTX2 and DDS (`ktx2` alone reads only those) |
 //! | `atlas` | `atlas` | TexturePacker, Free Texture Packer and Aseprite JSON |
 //! | `aseprite` | `aseprite` | `.aseprite` and `.ase` |
 //! | `msdf`, `font` | `font` | MSDF fonts; TTF and OTF to a bitmap or a distance field |
@@ -85,7 +85,7 @@ mod entries;
 mod error;
 mod file;
 mod geometry;
-#[cfg(any(feature = "aseprite", feature = "ktx2", feature = "tiled"))]
+#[cfg(any(feature = "aseprite", feature = "tiled"))]
 mod inflate;
 #[cfg_attr(
     not(feature = "links"),

@@ -1,104 +1,82 @@
-//! Other people's format numbers, as wgpu's formats.
+//! wgpu's names for the formats.
 
-use lysa_assets_format::ImageFormat;
+use lysa_texture_format::TextureFormat as Stored;
 
-use super::wgpu::TextureFormat as Gpu;
-use crate::pixels::Codec;
+use super::wgpu::{AstcBlock, AstcChannel, TextureFormat as Gpu};
 
-pub fn of_assets(format: ImageFormat) -> Option<Gpu> {
-    Some(match format {
-        ImageFormat::R8 => Gpu::R8Unorm,
-        ImageFormat::RG8 => Gpu::Rg8Unorm,
-        ImageFormat::RGBA8 => Gpu::Rgba8Unorm,
-        ImageFormat::RGBA8_SRGB => Gpu::Rgba8UnormSrgb,
-        ImageFormat::BGRA8 => Gpu::Bgra8Unorm,
-        ImageFormat::BGRA8_SRGB => Gpu::Bgra8UnormSrgb,
-        ImageFormat::RGBA16_FLOAT => Gpu::Rgba16Float,
-        ImageFormat::RGBA32_FLOAT => Gpu::Rgba32Float,
-        ImageFormat(code) => *BC.get(code.checked_sub(ImageFormat::BC1.0)? as usize)?,
-    })
+/// wgpu has no BC1 without alpha, so both give the one with it.
+pub fn of(format: Stored) -> Option<Gpu> {
+    let linear = match format.in_color_space(lysa_texture_format::ColorSpace::Linear)? {
+        Stored::R8 => Gpu::R8Unorm,
+        Stored::R8_SIGNED => Gpu::R8Snorm,
+        Stored::RG8 => Gpu::Rg8Unorm,
+        Stored::RG8_SIGNED => Gpu::Rg8Snorm,
+        Stored::RGBA8 => Gpu::Rgba8Unorm,
+        Stored::RGBA8_SIGNED => Gpu::Rgba8Snorm,
+        Stored::BGRA8 => Gpu::Bgra8Unorm,
+        Stored::RGB10A2 => Gpu::Rgb10a2Unorm,
+        Stored::R16 => Gpu::R16Unorm,
+        Stored::RG16 => Gpu::Rg16Unorm,
+        Stored::RGBA16 => Gpu::Rgba16Unorm,
+        Stored::R16_FLOAT => Gpu::R16Float,
+        Stored::RG16_FLOAT => Gpu::Rg16Float,
+        Stored::RGBA16_FLOAT => Gpu::Rgba16Float,
+        Stored::R32_FLOAT => Gpu::R32Float,
+        Stored::RG32_FLOAT => Gpu::Rg32Float,
+        Stored::RGBA32_FLOAT => Gpu::Rgba32Float,
+        Stored::RG11B10_FLOAT => Gpu::Rg11b10Ufloat,
+        Stored::RGB9E5 => Gpu::Rgb9e5Ufloat,
+        Stored::BC1_RGB | Stored::BC1_RGBA => Gpu::Bc1RgbaUnorm,
+        Stored::BC2 => Gpu::Bc2RgbaUnorm,
+        Stored::BC3 => Gpu::Bc3RgbaUnorm,
+        Stored::BC4 => Gpu::Bc4RUnorm,
+        Stored::BC4_SIGNED => Gpu::Bc4RSnorm,
+        Stored::BC5 => Gpu::Bc5RgUnorm,
+        Stored::BC5_SIGNED => Gpu::Bc5RgSnorm,
+        Stored::BC6H => Gpu::Bc6hRgbUfloat,
+        Stored::BC6H_SIGNED => Gpu::Bc6hRgbFloat,
+        Stored::BC7 => Gpu::Bc7RgbaUnorm,
+        Stored::ETC2_RGB => Gpu::Etc2Rgb8Unorm,
+        Stored::ETC2_RGBA1 => Gpu::Etc2Rgb8A1Unorm,
+        Stored::ETC2_RGBA => Gpu::Etc2Rgba8Unorm,
+        Stored::EAC_R => Gpu::EacR11Unorm,
+        Stored::EAC_R_SIGNED => Gpu::EacR11Snorm,
+        Stored::EAC_RG => Gpu::EacRg11Unorm,
+        Stored::EAC_RG_SIGNED => Gpu::EacRg11Snorm,
+        other => astc(other)?,
+    };
+    let gpu = if format.is_srgb() { linear.add_srgb_suffix() } else { linear };
+    // Not every sRGB format has a twin in wgpu.
+    (gpu.has_srgb_suffix() == format.is_srgb()).then_some(gpu)
 }
 
-/// Lysa and Vulkan both number the BC formats in this order.
-const BC: [Gpu; 14] = [
-    Gpu::Bc1RgbaUnorm,
-    Gpu::Bc1RgbaUnormSrgb,
-    Gpu::Bc2RgbaUnorm,
-    Gpu::Bc2RgbaUnormSrgb,
-    Gpu::Bc3RgbaUnorm,
-    Gpu::Bc3RgbaUnormSrgb,
-    Gpu::Bc4RUnorm,
-    Gpu::Bc4RSnorm,
-    Gpu::Bc5RgUnorm,
-    Gpu::Bc5RgSnorm,
-    Gpu::Bc6hRgbUfloat,
-    Gpu::Bc6hRgbFloat,
-    Gpu::Bc7RgbaUnorm,
-    Gpu::Bc7RgbaUnormSrgb,
-];
-
-/// By `VkFormat` number, which is how KTX2 names formats.
-#[cfg(feature = "texture")]
-pub fn of_vulkan(number: u32) -> Option<Gpu> {
-    use super::wgpu::AstcBlock::*;
-    use super::wgpu::AstcChannel::{Unorm, UnormSrgb};
-    const ETC: [Gpu; 10] = [
-        Gpu::Etc2Rgb8Unorm,
-        Gpu::Etc2Rgb8UnormSrgb,
-        Gpu::Etc2Rgb8A1Unorm,
-        Gpu::Etc2Rgb8A1UnormSrgb,
-        Gpu::Etc2Rgba8Unorm,
-        Gpu::Etc2Rgba8UnormSrgb,
-        Gpu::EacR11Unorm,
-        Gpu::EacR11Snorm,
-        Gpu::EacRg11Unorm,
-        Gpu::EacRg11Snorm,
-    ];
-    let astc = [
+/// The table's other compressed formats are all ASTC, which the size of a block tells apart.
+fn astc(format: Stored) -> Option<Gpu> {
+    use AstcBlock::*;
+    let blocks = [
         B4x4, B5x4, B5x5, B6x5, B6x6, B8x5, B8x6, B8x8, B10x5, B10x6, B10x8, B10x10, B12x10, B12x12,
     ];
-    Some(match number as usize {
-        9 => Gpu::R8Unorm,
-        10 => Gpu::R8Snorm,
-        16 => Gpu::Rg8Unorm,
-        17 => Gpu::Rg8Snorm,
-        37 => Gpu::Rgba8Unorm,
-        38 => Gpu::Rgba8Snorm,
-        43 => Gpu::Rgba8UnormSrgb,
-        44 => Gpu::Bgra8Unorm,
-        50 => Gpu::Bgra8UnormSrgb,
-        64 => Gpu::Rgb10a2Unorm,
-        70 => Gpu::R16Unorm,
-        76 => Gpu::R16Float,
-        77 => Gpu::Rg16Unorm,
-        83 => Gpu::Rg16Float,
-        91 => Gpu::Rgba16Unorm,
-        97 => Gpu::Rgba16Float,
-        100 => Gpu::R32Float,
-        103 => Gpu::Rg32Float,
-        109 => Gpu::Rgba32Float,
-        122 => Gpu::Rg11b10Ufloat,
-        123 => Gpu::Rgb9e5Ufloat,
-        // wgpu has no BC1 without alpha.
-        n @ 131..=132 => BC[n - 131],
-        n @ 133..=146 => BC[n - 133],
-        n @ 147..=156 => ETC[n - 147],
-        n @ 157..=184 => {
-            Gpu::Astc { block: astc[(n - 157) / 2], channel: [Unorm, UnormSrgb][(n - 157) % 2] }
-        }
-        _ => return None,
-    })
+    let block = format.block();
+    let mut all = blocks.map(|block| Gpu::Astc { block, channel: AstcChannel::Unorm }).into_iter();
+    all.find(|gpu| gpu.block_dimensions() == (block.width, block.height))
+        .filter(|_| Stored::ALL.contains(&format))
 }
 
-/// How to turn `format` into RGBA8, if that loses nothing.
-pub fn codec(format: Gpu) -> Option<Codec> {
-    Some(match format.remove_srgb_suffix() {
-        Gpu::Bc1RgbaUnorm => Codec::Bc1,
-        Gpu::Bc2RgbaUnorm => Codec::Bc2,
-        Gpu::Bc3RgbaUnorm => Codec::Bc3,
-        Gpu::Bc4RUnorm => Codec::Bc4,
-        Gpu::Bc5RgUnorm => Codec::Bc5,
-        Gpu::Bc7RgbaUnorm => Codec::Bc7,
-        _ => return None,
-    })
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wgpu_agrees_with_the_table_on_blocks_and_colour_spaces() {
+        let pairs: Vec<_> =
+            Stored::ALL.iter().filter_map(|&ours| Some((ours, of(ours)?))).collect();
+        for &(ours, theirs) in &pairs {
+            let block = ours.block();
+            assert_eq!(theirs.block_dimensions(), (block.width, block.height), "{ours}");
+            assert_eq!(theirs.block_copy_size(None), Some(block.bytes), "{ours}");
+            assert_eq!(theirs.has_srgb_suffix(), ours.is_srgb(), "{ours}");
+        }
+        let compressed = Stored::ALL.iter().filter(|format| format.is_compressed()).count();
+        assert_eq!(pairs.iter().filter(|(_, gpu)| gpu.is_compressed()).count(), compressed);
+    }
 }

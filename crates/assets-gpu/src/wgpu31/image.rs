@@ -1,7 +1,8 @@
 //! Fits an image to the device, and creates its texture.
 
+use lysa_texture_format::{Sample, TextureFormat, bc1_has_holes};
+
 use super::{Uploader, formats, wgpu};
-use crate::pixels::Codec;
 use crate::{Error, ErrorKind, Result};
 
 /// A texture on the GPU, with a view of all its levels.
@@ -10,14 +11,14 @@ use crate::{Error, ErrorKind, Result};
 pub struct GpuImage {
     /// It can be sampled, copied from and copied to.
     pub texture: wgpu::Texture,
-    /// 2D, unless a KTX2 file held an array, a cube map or a volume.
+    /// 2D, unless a KTX2 or DDS file held an array, a cube map or a volume.
     pub view: wgpu::TextureView,
 }
 
 /// An image in memory.
 pub(super) struct Source<'data> {
     pub label: &'data str,
-    pub format: wgpu::TextureFormat,
+    pub format: TextureFormat,
     pub size: wgpu::Extent3d,
     pub view_dimension: wgpu::TextureViewDimension,
     /// Each level's bytes and row pitch. Its slices follow each other.
@@ -29,7 +30,10 @@ pub(super) struct Fitted<'data> {
     /// Without the levels that were too large.
     pub source: Source<'data>,
     pub reduced: bool,
-    pub decompress: Option<Codec>,
+    /// On the device.
+    pub format: wgpu::TextureFormat,
+    /// The source's format, if the device gets RGBA8 in its place.
+    pub decompress: Option<TextureFormat>,
 }
 
 impl Source<'_> {
@@ -44,27 +48,20 @@ impl Source<'_> {
     }
 }
 
-impl Fitted<'_> {
-    /// The format on the device.
-    pub fn format(&self) -> wgpu::TextureFormat {
-        match (self.decompress, self.source.format.has_srgb_suffix()) {
-            (None, _) => self.source.format,
-            (Some(_), true) => wgpu::TextureFormat::Rgba8UnormSrgb,
-            (Some(_), false) => wgpu::TextureFormat::Rgba8Unorm,
-        }
-    }
-}
-
 impl Uploader {
     pub(super) fn fit<'data>(&self, mut source: Source<'data>) -> Result<Fitted<'data>> {
         let first = self.first_level(&source)?;
         source.size = source.level_size(first);
         source.levels.drain(..first);
-        let decompress = match self.obstacle(&source) {
-            None => None,
-            Some(obstacle) => Some(choose_codec(source.format, &obstacle)?),
+        let stored = source.format;
+        let native = formats::of(stored).ok_or_else(|| {
+            Error::new(ErrorKind::Unsupported, format_args!("{stored} cannot be uploaded"))
+        })?;
+        let (format, decompress) = match self.obstacle(&source, native) {
+            None => (native, None),
+            Some(obstacle) => (decompressed_format(stored, &obstacle)?, Some(stored)),
         };
-        Ok(Fitted { source, reduced: first > 0, decompress })
+        Ok(Fitted { source, reduced: first > 0, format, decompress })
     }
 
     fn first_level(&self, source: &Source<'_>) -> Result<usize> {
@@ -94,8 +91,10 @@ impl Uploader {
     }
 
     /// Why the device cannot sample the source as it is.
-    fn obstacle(&self, source: &Source<'_>) -> Option<String> {
-        let Source { format, size: wgpu::Extent3d { width, height, .. }, .. } = *source;
+    fn obstacle(&self, source: &Source<'_>, format: wgpu::TextureFormat) -> Option<String> {
+        let wgpu::Extent3d { width, height, .. } = source.size;
+        let is_opaque_bc1 =
+            matches!(source.format, TextureFormat::BC1_RGB | TextureFormat::BC1_RGB_SRGB);
         let mut needed = format.required_features();
         if source.view_dimension == wgpu::TextureViewDimension::D3 {
             needed.set(wgpu::Features::TEXTURE_COMPRESSION_BC_SLICED_3D, format.is_bcn());
@@ -107,6 +106,8 @@ impl Uploader {
             Some(format!("{format:?} needs a device with the feature {missing}"))
         } else if width % block_width != 0 || height % block_height != 0 {
             Some(format!("{width}x{height} is not a whole number of {format:?} blocks"))
+        } else if is_opaque_bc1 && source.levels.iter().any(|(blocks, _)| bc1_has_holes(blocks)) {
+            Some("wgpu would show the black texels of this BC1 without alpha as holes".into())
         } else {
             None
         }
@@ -121,7 +122,7 @@ impl Uploader {
             mip_level_count: levels.len() as u32,
             sample_count: 1,
             dimension: view_dimension.compatible_texture_dimension(),
-            format: image.format(),
+            format: image.format,
             usage: Usages::TEXTURE_BINDING | Usages::COPY_DST | Usages::COPY_SRC,
             view_formats: &[],
             texture_binding_view_dimension: Some(view_dimension),
@@ -134,11 +135,16 @@ impl Uploader {
     }
 }
 
-fn choose_codec(format: wgpu::TextureFormat, obstacle: &str) -> Result<Codec> {
-    let remedy = match formats::codec(format) {
-        Some(codec) if cfg!(feature = "decompress") => return Ok(codec),
-        Some(_) => "; lysa-assets-gpu's `decompress` feature would turn it into RGBA8",
-        None => "",
+/// RGBA8 loses nothing of a BC format whose values run from 0 to 1.
+fn decompressed_format(stored: TextureFormat, obstacle: &str) -> Result<wgpu::TextureFormat> {
+    let is_bcn = formats::of(stored).is_some_and(|format| format.is_bcn());
+    let remedy = if !is_bcn || stored.sample() != Sample::Unorm {
+        ""
+    } else if cfg!(feature = "decompress") {
+        let rgba8 = wgpu::TextureFormat::Rgba8Unorm;
+        return Ok(if stored.is_srgb() { rgba8.add_srgb_suffix() } else { rgba8 });
+    } else {
+        "; lysa-assets-gpu's `decompress` feature would turn it into RGBA8"
     };
     Err(Error::new(ErrorKind::Unsupported, format_args!("{obstacle}{remedy}")))
 }

@@ -6,7 +6,7 @@ use lysa_assets_format::{AssetsPack, Image, Index, Material, Slot, Texture};
 use super::device::failure;
 use super::image::{Fitted, Source};
 use super::staging::Transfer;
-use super::{GpuImage, GpuMesh, Uploader, formats, wgpu};
+use super::{GpuImage, GpuMesh, Uploader, wgpu};
 use crate::{Error, ErrorKind, Result, UploadStats};
 
 /// An `.assets` file on the GPU. It no longer needs the file's bytes, and its indices are the file's.
@@ -139,7 +139,8 @@ impl Uploader {
             || Error::new(ErrorKind::Unsupported, format!("{} is unknown", image.format()));
         self.fit(Source {
             label: image.name(),
-            format: formats::of_assets(image.format()).ok_or_else(unknown)?,
+            format: lysa_texture_format::TextureFormat::from_lysa(image.format().0)
+                .ok_or_else(unknown)?,
             size: wgpu::Extent3d {
                 width: image.width(),
                 height: image.height(),

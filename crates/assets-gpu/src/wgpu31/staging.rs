@@ -104,7 +104,7 @@ impl Uploader {
 }
 
 fn jobs<'a>(image: &'a Fitted<'_>, texture: &'a wgpu::Texture) -> impl Iterator<Item = Job<'a>> {
-    let (source, format) = (&image.source, image.format());
+    let (source, format) = (&image.source, image.format);
     let (block_width, block_height) = format.block_dimensions();
     let block_bytes = format.block_copy_size(None).expect("only colour formats are uploaded");
     source.levels.iter().enumerate().flat_map(move |(level, &(data, pitch))| {
@@ -113,7 +113,7 @@ fn jobs<'a>(image: &'a Fitted<'_>, texture: &'a wgpu::Texture) -> impl Iterator<
             rows: height.div_ceil(block_height),
             row_bytes: u64::from(width.div_ceil(block_width) * block_bytes),
         };
-        let slice_len = pitch * height.div_ceil(source.format.block_dimensions().1) as usize;
+        let slice_len = pitch * height.div_ceil(source.format.block().height) as usize;
         (0..depth_or_array_layers).zip(data.chunks(slice_len)).map(move |(layer, data)| {
             let slice = Slice { data, pitch, width, decompress: image.decompress };
             Job { slice, shape, texture, level: level as u32, layer }

@@ -1,9 +1,10 @@
-//! Single textures: decoded images, and KTX2 blocks and mips as they are.
+//! Single textures: decoded images, and the blocks and mips of KTX2 and DDS files as they are.
 
+use lysa_texture_format::{RowPitch, Shape};
 use lysa_vfs::Vfs;
 
 use super::image::Source;
-use super::{GpuImage, Uploader, formats, wgpu};
+use super::{GpuImage, Uploader, wgpu};
 use crate::{Error, ErrorKind, Result, Texture, TextureOptions};
 
 impl Uploader {
@@ -17,7 +18,7 @@ impl Uploader {
         self.guarded(ErrorKind::Device, upload).map_err(|error| error.within(label))
     }
 
-    /// Reads, decodes and submits a PNG, JPEG or KTX2 file.
+    /// Reads, decodes and submits a PNG, JPEG, KTX2 or DDS file.
     pub fn texture_from(
         &self,
         vfs: &Vfs,
@@ -30,29 +31,21 @@ impl Uploader {
 
 fn source<'a>(label: &'a str, texture: &'a Texture) -> Result<Source<'a>> {
     use wgpu::TextureViewDimension::{Cube, CubeArray, D2, D2Array, D3};
-    let unsupported = |cause: String| Error::new(ErrorKind::Unsupported, cause);
-    let format = formats::of_vulkan(texture.format().vulkan())
-        .ok_or_else(|| unsupported(format!("{:?} cannot be uploaded", texture.format())))?;
-    let (depth, layers, faces) = (texture.levels()[0].depth, texture.layers(), texture.faces());
-    let view_dimension = match (depth, layers, faces) {
-        (1, 1, 1) => D2,
-        (1, _, 1) => D2Array,
-        (1, 1, _) => Cube,
-        (1, _, _) => CubeArray,
-        (_, 1, _) => D3,
-        _ => return Err(unsupported("wgpu has no arrays of 3D textures".into())),
+    let (format, shape) = (texture.format(), texture.shape());
+    let Shape { width, height, depth, layers, cube } = shape;
+    let view_dimension = match (depth, layers, cube) {
+        (None, None, false) => D2,
+        (None, Some(_), false) => D2Array,
+        (None, None, true) => Cube,
+        (None, Some(_), true) => CubeArray,
+        (Some(_), None, _) => D3,
+        _ => return Err(Error::new(ErrorKind::Unsupported, "wgpu has no arrays of 3D textures")),
     };
-    let (width, height, block) = (texture.width(), texture.height(), texture.block());
-    let pitch = |width: u32| (width.div_ceil(block.width) * block.bytes) as usize;
-    Ok(Source {
-        label,
-        format,
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: depth * layers * faces },
-        view_dimension,
-        levels: texture
-            .levels()
-            .iter()
-            .map(|level| (&level.data[..], pitch(level.width)))
-            .collect(),
-    })
+    let depth_or_array_layers = depth.unwrap_or(1) * shape.chain_count() as u32;
+    let levels = texture.levels().iter().map(|level| {
+        let layout = RowPitch::Tight.layout(format, level.width, level.height, 0);
+        (&level.data[..], layout.pitch as usize)
+    });
+    let size = wgpu::Extent3d { width, height, depth_or_array_layers };
+    Ok(Source { label, format, size, view_dimension, levels: levels.collect() })
 }

@@ -28,7 +28,15 @@ impl TestImage {
         let mask = if is_float { 0xbf } else { 0xff };
         let levels = (0..=width.max(height).ilog2()).map(|level| {
             let layout = RowPitch::Tight.layout(format, width, height, level).unwrap();
-            (0..layout.tight_len()).map(|_| random.u8(..) & mask).collect()
+            let mut bytes: Vec<u8> =
+                (0..layout.tight_len()).map(|_| random.u8(..) & mask).collect();
+            if [ImageFormat::BC1, ImageFormat::BC1_SRGB].contains(&format) {
+                // A greater first colour leaves no holes, so alpha or none makes no difference.
+                bytes
+                    .chunks_mut(8)
+                    .for_each(|block| (block[1], block[3]) = (block[1] | 128, block[3] & 127));
+            }
+            bytes
         });
         Self { format, width, height, levels: levels.collect() }
     }

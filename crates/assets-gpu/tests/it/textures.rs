@@ -108,3 +108,48 @@ fn the_blocks_of_a_cube_map_or_an_array_are_untouched() {
         }
     });
 }
+
+#[test]
+fn the_fourth_colour_of_bc1_is_a_hole_only_with_alpha() {
+    const VK_FORMAT: usize = 12;
+    let levels = vec![vec![0, 0, 0, 0, 255, 255, 255, 255]];
+    let with_alpha =
+        ktx2(&TestImage { format: ImageFormat::BC1, width: 4, height: 4, levels }, Format::Bc1);
+    let mut without = with_alpha.clone();
+    without[VK_FORMAT] = 131;
+    on_all(|uploader| {
+        for (file, alpha) in [(&with_alpha, 0.0), (&without, 1.0)] {
+            let image = upload(uploader, file, TextureOptions::default()).unwrap();
+            assert_eq!(Probe::new(uploader).sample(&image)[0], [[0.0, 0.0, 0.0, alpha]; 16]);
+        }
+    });
+}
+
+#[test]
+fn an_array_of_one_layer_binds_as_an_array() {
+    const LAYERS: usize = 32;
+    let mut file = ktx2(&TestImage::new(ImageFormat::BC7, 8, 8), Format::Bc7);
+    file[LAYERS] = 1;
+    on_all(|uploader| {
+        let image = upload(uploader, &file, TextureOptions::default()).unwrap();
+        let layout = uploader.device().create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: None,
+            entries: &[wgpu::BindGroupLayoutEntry {
+                binding: 0,
+                visibility: wgpu::ShaderStages::FRAGMENT,
+                ty: wgpu::BindingType::Texture {
+                    sample_type: Default::default(),
+                    view_dimension: wgpu::TextureViewDimension::D2Array,
+                    multisampled: false,
+                },
+                count: None,
+            }],
+        });
+        let scope = uploader.device().push_error_scope(wgpu::ErrorFilter::Validation);
+        let resource = wgpu::BindingResource::TextureView(&image.view);
+        let entries = &[wgpu::BindGroupEntry { binding: 0, resource }];
+        let group = wgpu::BindGroupDescriptor { label: None, layout: &layout, entries };
+        let _ = uploader.device().create_bind_group(&group);
+        assert!(pollster::block_on(scope.pop()).is_none());
+    });
+}

@@ -158,7 +158,8 @@ fn report(
 ) -> Result<()> {
     let output = arguments.output.to_string_lossy();
     let (format, srgb) = (format!("{:?}", choices.format), choices.content == Content::Color);
-    let ((width, height), levels) = ((texture.shape().width, texture.shape().height), texture.levels().len());
+    let ((width, height), levels) =
+        ((texture.shape().width, texture.shape().height), texture.levels().len());
     if arguments.json {
         let mut result = json!({
             "output": output, "format": format.to_lowercase(), "srgb": srgb,

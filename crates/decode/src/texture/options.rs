@@ -33,4 +33,3 @@ impl TextureOptions {
         Self { flip_vertically, ..self }
     }
 }
-

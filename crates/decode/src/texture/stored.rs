@@ -112,4 +112,3 @@ impl Texture {
             .then(|| self.levels[0].data.as_chunks().0[(y * self.width() + x) as usize])
     }
 }
-

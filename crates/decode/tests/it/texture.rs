@@ -99,7 +99,8 @@ fn ktx2_cube_arrays_and_astc() {
 
 #[test]
 fn an_array_of_one_layer_is_not_a_plain_texture() {
-    let layers = |count| decode(ktx2(37, [1, 1, 0, count, 1], 0, &[&[0; 4]])).unwrap().shape().layers;
+    let layers =
+        |count| decode(ktx2(37, [1, 1, 0, count, 1], 0, &[&[0; 4]])).unwrap().shape().layers;
     assert_eq!([layers(0), layers(1)], [None, Some(1)]);
 }
 
@@ -108,7 +109,10 @@ fn dds_blocks_pass_through() {
     let mut file = [&b"DDS "[..], &words(&[124, 0, 4, 4]), &[0; 108], &[7; 16]].concat();
     file[80..88].copy_from_slice(b"\x04\0\0\0DXT5");
     let texture = decode(file.into()).unwrap();
-    assert_eq!((texture.format(), &texture.levels()[0].data[..]), (TextureFormat::BC3, &[7; 16][..]));
+    assert_eq!(
+        (texture.format(), &texture.levels()[0].data[..]),
+        (TextureFormat::BC3, &[7; 16][..])
+    );
 }
 
 #[test]
