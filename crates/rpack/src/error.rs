@@ -5,13 +5,20 @@ pub enum ParseError {
     /// The magic number is missing.
     #[error("not an .rpack: it does not start with LYPACK")]
     NotAPack,
+    /// The pack is a framed one, which the `framed` module reads.
+    #[error(
+        "the .rpack is compressed (framed), and this reader takes plain packs only; \
+         turn on its zstd feature, or build the pack without --compress"
+    )]
+    Framed,
     /// The header gives this version, which is not 1.
     #[error("the .rpack is version {0}, and only version 1 can be read")]
     UnsupportedVersion(u32),
-    /// The pack is of the later, incompatible kind that also calls itself version 1.
+    /// The pack is of the later, incompatible kind that also calls itself version 1, which the
+    /// `later` module reads.
     #[error(
         "the .rpack has the 281-byte entries (stored size and compression) of later Lysa releases, \
-         and only 272-byte entries can be read; pack its files again with rpack_builder"
+         and this reader takes 272-byte entries only; turn on its zstd feature"
     )]
     LaterEntryFormat,
     /// The file ends before its header, directory or recorded length does.

@@ -5,6 +5,9 @@
 //! | none | [`Pack`], a checked view of a pack in memory, at any alignment and without allocating |
 //! | `alloc` | `Index`, an owned directory with lookup in constant time |
 //! | `std` (default) | `Writer` and `to_vec`; `Index::read`, which leaves the data in the file |
+//! | `zstd` | `framed`, our compressed pack, and `later`, the compressed pack of later Lysa releases. Needs no `std` |
+//! | `fast-zstd` | A Zstandard decoder about three times as fast and four times as large |
+//! | `encode` | `framed::to_vec` and `later::to_vec`, which compress |
 //!
 //! Paths are reported as they are stored. Other tools can store `../x`, so never join one to a
 //! folder unchecked. `lysa-vfs` mounts packs and `lysa-pack` builds and extracts them safely.
@@ -29,8 +32,12 @@ extern crate std;
 
 mod error;
 mod extents;
+#[cfg(feature = "zstd")]
+pub mod framed;
 #[cfg(feature = "alloc")]
 mod index;
+#[cfg(feature = "zstd")]
+pub mod later;
 mod pack;
 #[doc(hidden)]
 pub mod raw;
@@ -46,7 +53,7 @@ pub use error::ParseError;
 #[cfg(feature = "alloc")]
 pub use index::Index;
 pub use pack::{Entry, Pack};
-pub use raw::{MAGIC, MAX_PATH_LEN};
+pub use raw::{FRAMED_MAGIC, MAGIC, MAX_PATH_LEN};
 pub use scan::Summary;
 #[cfg(feature = "std")]
 pub use verify::{Damage, verify};

@@ -11,12 +11,19 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 /// The first bytes of every pack.
 pub const MAGIC: [u8; 6] = *b"LYPACK";
 
+/// The first bytes of a framed pack. All six differ from [`MAGIC`], as Lysa refuses no other.
+pub const FRAMED_MAGIC: [u8; 6] = *b"\x89FRAME";
+
 /// The longest path that a pack can hold, in bytes of UTF-8.
 pub const MAX_PATH_LEN: usize = 255;
 
 pub const VERSION: u32 = 1;
 pub const SEAL_MAGIC: [u8; 8] = *b"LYPKSUMS";
 pub const SEAL_VERSION: u32 = 1;
+pub const FOOTER_MAGIC: [u8; 8] = *b"LYPKTAIL";
+
+/// The length of a [`LaterRecord`], and its length if the engine's compiler pads it.
+pub const LATER_RECORD_LENS: [u64; 2] = [size_of::<LaterRecord>() as u64, 288];
 
 #[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
 #[repr(C)]
@@ -37,20 +44,36 @@ pub struct Record {
 }
 
 impl Record {
+    /// Panics if the path is longer than [`MAX_PATH_LEN`].
+    pub fn new(path: &str, offset: u64, size: u64) -> Self {
+        let mut padded = [0; MAX_PATH_LEN + 1];
+        padded[..path.len()].copy_from_slice(path.as_bytes());
+        Self { path: padded, offset: offset.into(), size: size.into() }
+    }
+
     /// The bytes before the NUL, if there is one.
     pub fn path_bytes(&self) -> Option<&[u8]> {
         CStr::from_bytes_until_nul(&self.path).ok().map(CStr::to_bytes)
     }
 }
 
-/// The record of later Lysa releases, which we only recognise.
-#[derive(Clone, Copy, FromBytes, Immutable, KnownLayout, Unaligned)]
+/// The record of later Lysa releases.
+#[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
 #[repr(C)]
 pub struct LaterRecord {
     pub record: Record,
     pub stored_size: U64,
     /// 0 for none, 1 for Zstandard.
     pub compression: u8,
+}
+
+/// Ends a pack of [`LaterRecord`]s that we wrote, after the CRC of each record's content.
+#[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
+#[repr(C)]
+pub struct Footer {
+    /// Of the header, all records and those CRCs.
+    pub crc: U32,
+    pub magic: [u8; 8],
 }
 
 /// The head of our optional checksum block, which follows the directory.

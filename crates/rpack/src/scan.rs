@@ -107,8 +107,11 @@ pub(crate) fn scan<I: Input>(
     Ok(Summary { count, len: input.len(), offset_base: offset_base?, has_checksums, recorded_len })
 }
 
-fn read_header<I: Input>(input: &mut I) -> Result<Header, I::Error> {
+pub(crate) fn read_header<I: Input>(input: &mut I) -> Result<Header, I::Error> {
     let start = input.window(0..input.len().min(raw::MAGIC.len() as u64))?;
+    if start == raw::FRAMED_MAGIC {
+        return Err(ParseError::Framed.into());
+    }
     if !raw::MAGIC.starts_with(start) {
         return Err(ParseError::NotAPack.into());
     }
@@ -227,8 +230,7 @@ fn refuse_later_format<I: Input>(input: &mut I, count: u32, parsed: bool) -> Res
         1 => first.stored_size.get() <= input.len(),
         _ => false,
     };
-    // The later record is 288 bytes long if the engine's compiler pads it.
-    let [unpadded_end, padded_end] = [size_of::<LaterRecord>() as u64, 288]
+    let [unpadded_end, padded_end] = raw::LATER_RECORD_LENS
         .map(|size| size.saturating_mul(count.into()).saturating_add(raw::record_offset(0)));
     let offset = first.record.offset.get();
     let fits = offset == unpadded_end || offset == padded_end || (!parsed && offset > unpadded_end);

@@ -112,11 +112,7 @@ impl<W: Write + Seek> Writer<W> {
     }
 
     fn check_next(&self, path: &str) -> io::Result<()> {
-        if path.is_empty() || path.len() > MAX_PATH_LEN || path.contains('\0') {
-            return Err(misuse(format!(
-                "{path:?}: a path needs 1 to {MAX_PATH_LEN} bytes, without NUL"
-            )));
-        }
+        check_path(path)?;
         if self.entries.len() == self.count as usize {
             return Err(misuse(format!(
                 "{path}: the pack was started with {} entries",
@@ -134,7 +130,7 @@ impl<W: Write + Seek> Writer<W> {
         directory_crc.update(header.as_bytes());
         let mut table = vec![Sums::new_zeroed(); self.entries.len()];
         for (entry, sums) in self.entries.iter().zip(&mut table) {
-            let record = entry.record();
+            let record = Record::new(&entry.path, entry.offset, entry.size);
             self.output.write_all(record.as_bytes())?;
             directory_crc.update(record.as_bytes());
             sums.record_crc = crc32fast::hash(record.as_bytes()).into();
@@ -158,14 +154,6 @@ impl<W: Write + Seek> Writer<W> {
         seal.own_crc = seal.compute_own_crc().into();
         self.output.write_all(seal.as_bytes())?;
         self.output.write_all(table.as_bytes())
-    }
-}
-
-impl Written {
-    fn record(&self) -> Record {
-        let mut path = [0; MAX_PATH_LEN + 1];
-        path[..self.path.len()].copy_from_slice(self.path.as_bytes());
-        Record { path, offset: self.offset.into(), size: self.size.into() }
     }
 }
 
@@ -201,6 +189,14 @@ pub fn to_vec(
     Ok(writer.finish()?.into_inner())
 }
 
-fn misuse(message: String) -> io::Error {
+pub(crate) fn check_path(path: &str) -> io::Result<()> {
+    if path.is_empty() || path.len() > MAX_PATH_LEN || path.contains('\0') {
+        let message = format!("{path:?}: a path needs 1 to {MAX_PATH_LEN} bytes, without NUL");
+        return Err(misuse(message));
+    }
+    Ok(())
+}
+
+pub(crate) fn misuse(message: String) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidInput, message)
 }

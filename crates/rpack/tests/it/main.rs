@@ -4,6 +4,8 @@
 
 mod damage;
 mod dialects;
+mod framed;
+mod later;
 mod write;
 
 use std::io::Cursor;
