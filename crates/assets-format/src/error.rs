@@ -1,5 +1,7 @@
 use core::fmt;
 
+pub(crate) type Result<T> = core::result::Result<T, ParseError>;
+
 /// The sort of fault that a [`ParseError`] reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -12,11 +14,11 @@ pub enum ErrorKind {
     Truncated,
     /// Bytes follow the last image.
     TrailingData,
-    /// A name has no terminator.
+    /// A name has no terminator, or text in the whole model is not UTF-8.
     BadName,
-    /// A filter, address mode, cull mode, track kind or interpolation is unknown.
+    /// The code of a filter, cull mode, track kind or other enumeration is unknown.
     BadCode,
-    /// A record refers to an image, texture, material, mesh or node that does not exist.
+    /// A record refers to another that does not exist.
     BadReference,
     /// A surface's elements lie outside their buffer, or their counts do not agree.
     BadRange,
@@ -24,10 +26,12 @@ pub enum ErrorKind {
     BadImage,
     /// A track has no keys, or its times are not finite and in order.
     BadTrack,
-    /// An index names a vertex that its mesh does not have.
+    /// An index names a vertex that its mesh does not have, or a joint that its skin does not.
     BadIndex,
     /// A node has two parents or is its own ancestor.
     BadHierarchy,
+    /// The whole model's trailer is missing or impossible, or its chunks fail their checksum.
+    BadTail,
     /// Surfaces or images share data so often that the scene would be vastly larger than the file.
     LimitExceeded,
 }
@@ -69,6 +73,8 @@ impl ParseError {
 impl fmt::Display for ParseError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.record {
+            // What the writer checks has no place in a file yet.
+            Some((record, index)) if self.offset == 0 => write!(f, "{record} {index}: ")?,
             Some((record, index)) => write!(f, "{record} {index}, at byte {}: ", self.offset)?,
             None if self.offset > 0 => write!(f, "at byte {}: ", self.offset)?,
             None => {}

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::scene::SceneGraph;
-use crate::{AssetsPack, ErrorKind, Image, Material, Mesh, ParseError, Texture};
+use crate::{AssetsPack, Image, Material, Mesh, ParseError, Texture};
 
 /// A fully checked file, with its records at hand by index.
 #[derive(Clone, Debug)]
@@ -19,16 +19,13 @@ impl<'data> AssetsPack<'data> {
     /// Checks what `parse` left, in linear time: that every index names a vertex of its mesh, that
     /// the nodes form a forest, and that key times are in order.
     pub fn index(&self) -> Result<Index<'data>, ParseError> {
-        let meshes: Vec<_> = self.meshes().collect();
-        for (index, mesh) in meshes.iter().enumerate() {
-            check_indices(mesh).map_err(|error| error.within("mesh", index))?;
-        }
+        let graph = self.lysa_model().graph()?;
         Ok(Index {
             images: self.images().collect(),
             textures: self.textures().collect(),
             materials: self.materials().collect(),
-            meshes,
-            graph: SceneGraph::new(self)?,
+            meshes: self.meshes().collect(),
+            graph,
         })
     }
 }
@@ -63,16 +60,4 @@ impl<'data> Index<'data> {
     pub fn into_graph(self) -> SceneGraph {
         self.graph
     }
-}
-
-fn check_indices(mesh: &Mesh<'_>) -> Result<(), ParseError> {
-    for surface in mesh.surfaces() {
-        // A fold without an early exit is vectorised.
-        let largest = surface.indices().iter().fold(0, |largest, index| index.get().max(largest));
-        if largest >= mesh.vertex_count() && !surface.indices().is_empty() {
-            let cause = "an index names a vertex that it does not have";
-            return Err(ParseError::new(ErrorKind::BadIndex, mesh.offset, cause).found(largest));
-        }
-    }
-    Ok(())
 }

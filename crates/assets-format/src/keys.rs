@@ -92,6 +92,20 @@ impl Rest {
         self.scale
     }
 
+    /// The node's rotation as a unit quaternion, as far as its axes are at right angles.
+    pub fn rotation(&self) -> [f32; 4] {
+        let [[xx, xy, xz], [yx, yy, yz], [zx, zy, zz]] = self.axes;
+        // Each row is the quaternion times one of its components. The largest is the most exact.
+        let rows = [
+            [1.0 + xx - yy - zz, xy + yx, xz + zx, yz - zy],
+            [xy + yx, 1.0 - xx + yy - zz, yz + zy, zx - xz],
+            [xz + zx, yz + zy, 1.0 - xx - yy + zz, xy - yx],
+            [yz - zy, zx - xz, xy - yx, 1.0 + xx + yy + zz],
+        ];
+        let largest = (0..4).max_by(|&a, &b| rows[a][a].total_cmp(&rows[b][b])).unwrap_or(3);
+        normalized(rows[largest])
+    }
+
     /// Whether this reading agrees with the rotation and scale that the matrix was made from.
     ///
     /// It does not for most mirrored nodes, or with a scale of zero. A writer must then give the
@@ -128,6 +142,12 @@ impl Rest {
     }
 }
 
+/// A quaternion of unit length. One without a direction becomes no rotation.
+pub(crate) fn normalized(quaternion: [f32; 4]) -> [f32; 4] {
+    let length = libm::sqrtf(quaternion.iter().map(|value| value * value).sum());
+    if length.is_normal() { quaternion.map(|value| value / length) } else { [0.0, 0.0, 0.0, 1.0] }
+}
+
 fn rotation_axes([x, y, z, w]: [f32; 4]) -> Axes {
     let length_squared = x * x + y * y + z * z + w * w;
     let s = if length_squared.is_normal() { 2.0 / length_squared } else { 0.0 };
@@ -136,4 +156,10 @@ fn rotation_axes([x, y, z, w]: [f32; 4]) -> Axes {
         [s * (x * y - z * w), 1.0 - s * (x * x + z * z), s * (y * z + x * w)],
         [s * (x * z + y * w), s * (y * z - x * w), 1.0 - s * (x * x + y * y)],
     ]
+}
+
+/// Whether key times are finite and never fall.
+#[cfg(feature = "alloc")]
+pub(crate) fn in_order(times: impl Iterator<Item = f32> + Clone) -> bool {
+    times.clone().all(f32::is_finite) && times.is_sorted()
 }

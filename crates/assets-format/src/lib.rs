@@ -3,9 +3,10 @@
 //! | Layer | Feature | Job |
 //! |---|---|---|
 //! | [`raw`] | | the records as they lie in the file |
-//! | [`AssetsPack`] | | checked views over a `&[u8]` at any alignment, without allocating |
+//! | [`model`] | | the whole model of any file, over a `&[u8]` at any alignment, without allocating |
+//! | [`AssetsPack`] | | in the same way, what Lysa sees in a version 1 file |
 //! | [`keys`] | | how animation keys relate to a node's own transform |
-//! | [`Index`], [`scene`] | `alloc` | lookup by index, the node tree and clip sampling |
+//! | [`Index`], [`scene`] | `alloc` | lookup by index, the node tree, poses and joint matrices |
 //! | [`write`](mod@write) | `std` (default) | a streaming writer |
 //!
 //! ```
@@ -40,12 +41,16 @@ extern crate alloc;
 extern crate std;
 
 mod codes;
+mod cursor;
 mod error;
+#[cfg(feature = "alloc")]
+mod forest;
 #[cfg(feature = "alloc")]
 mod index;
 pub mod keys;
 mod layout;
 mod material;
+pub mod model;
 pub mod raw;
 mod read;
 #[cfg(feature = "alloc")]
@@ -60,7 +65,7 @@ pub use error::{ErrorKind, ParseError};
 pub use index::Index;
 pub use layout::{ImageFormat, LEVEL_ALIGNMENT, LevelLayout, RowPitch, level_count};
 pub use material::{Material, Slot, Texture};
-pub use read::{AssetsPack, Clip, Image, Level, Mesh, Node, Surface, Track};
+pub use read::{AssetsPack, Clip, ContentHash, Image, Level, Mesh, Node, Surface, Track};
 
 /// An affine transform as four columns, as in glTF: `matrix[3]` is the translation.
 pub type Matrix = [[f32; 4]; 4];
@@ -69,5 +74,5 @@ pub type Matrix = [[f32; 4]; 4];
 pub const IDENTITY: Matrix =
     [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]];
 
-/// The longest name that a file can hold, in bytes.
+/// The longest name that Lysa's view can hold, in bytes.
 pub const MAX_NAME_LEN: usize = 63;

@@ -9,8 +9,12 @@ pub use zerocopy::little_endian::{F32, U32, U64};
 
 /// The first six bytes of a file.
 pub const MAGIC: [u8; 6] = *b"ASSETS";
-/// The only version of the format.
+/// The version that Lysa reads.
 pub const VERSION: u32 = 1;
+/// The version that holds the whole model alone.
+pub const VERSION_2: u32 = 2;
+/// The last eight bytes of a [`Trailer`].
+pub const TRAILER_MAGIC: [u8; 8] = *b"WHOLEMDL";
 /// The index that refers to nothing: -1 in the engine.
 pub const NONE: u32 = u32::MAX;
 
@@ -34,9 +38,11 @@ records! {
     pub struct Header {
         /// [`MAGIC`].
         pub magic: [u8; 6],
+        /// Padding to the engine. In a file with our tag, 1 says that there is a tail.
+        pub has_tail: u8,
         /// Padding.
-        pub pad0: [u8; 2],
-        /// [`VERSION`].
+        pub pad0: u8,
+        /// [`VERSION`] or [`VERSION_2`].
         pub version: U32,
         /// The number of [`Image`] records.
         pub image_count: U32,
@@ -52,7 +58,8 @@ records! {
         pub clip_count: U32,
         /// Padding to the engine. This crate records the key rule and the row pitch here.
         pub tag: [u8; 4],
-        /// The offset at which the records end and the index buffer's count lies.
+        /// The offset at which the records end and the index buffer's count lies. In version 2, the
+        /// length of the file.
         pub headers_size: U64,
     }
 
@@ -60,6 +67,12 @@ records! {
     pub struct Image {
         /// Its name.
         pub name: Name,
+        /// The rest.
+        pub pixels: Pixels,
+    }
+
+    /// An image's shape and place.
+    pub struct Pixels {
         /// An [`ImageFormat`](crate::ImageFormat).
         pub format: U32,
         /// The width of level 0.
@@ -68,7 +81,7 @@ records! {
         pub height: U32,
         /// The number of mip levels.
         pub level_count: U32,
-        /// Where its bytes start, from the start of the image data.
+        /// Where its bytes start, from the start of the image data or, in a chunk, of the file.
         pub data_offset: U64,
         /// Its length, with all padding.
         pub data_size: U64,
@@ -234,6 +247,42 @@ records! {
         pub interpolation: U32,
         /// The number of keys.
         pub key_count: U32,
+    }
+
+    /// The end of the whole model: of the tangent buffer in version 1, of the file in version 2.
+    pub struct Trailer {
+        /// The length of the whole model's data, its chunks and this record.
+        pub tail_len: U64,
+        /// The length of the chunks, which lie just before this record.
+        pub chunks_len: U64,
+        /// The CRC-32 of the chunks.
+        pub checksum: U32,
+        /// Padding.
+        pub pad0: [u8; 4],
+        /// [`TRAILER_MAGIC`].
+        pub magic: [u8; 8],
+    }
+
+    /// The start of one table of the whole model.
+    pub struct Chunk {
+        /// Which table it is. A reader skips a tag that it does not know.
+        pub tag: [u8; 4],
+        /// The length of what follows.
+        pub len: U64,
+    }
+
+    /// Where the whole model finds a run of indices, vertices or keys.
+    pub struct Stream {
+        /// Where the first element lies in the file.
+        pub offset: U64,
+        /// The number of elements.
+        pub count: U32,
+        /// From one element to the next, in bytes.
+        pub stride: U32,
+        /// How the numbers are stored: 0 for the field's own type. Others are reserved.
+        pub encoding: U32,
+        /// What is subtracted from each stored index. Lysa's count from the start of the mesh.
+        pub base: U32,
     }
 }
 

@@ -7,7 +7,7 @@ use crate::{ErrorKind, ParseError, RowPitch, raw};
 const MARK: [u8; 2] = *b"RS";
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Tag {
+pub struct Tag {
     pub key_rule: KeyRule,
     pub row_pitch: RowPitch,
 }
@@ -26,11 +26,8 @@ impl Tag {
             1 => KeyRule::RestRelative,
             code => return unknown("the animation key rule needs a later release", code),
         };
-        let row_pitch = match row_pitch {
-            1 => RowPitch::Vulkan,
-            2 => RowPitch::D3d12,
-            3 => RowPitch::Tight,
-            code => return unknown("the row pitch rule needs a later release", code),
+        let Some(row_pitch) = pitch_from_code(row_pitch) else {
+            return unknown("the row pitch rule needs a later release", row_pitch);
         };
         Ok(Some(Self { key_rule, row_pitch }))
     }
@@ -40,11 +37,18 @@ impl Tag {
         let key_rule = match self.key_rule {
             KeyRule::RestRelative => 1,
         };
-        let row_pitch = match self.row_pitch {
-            RowPitch::Vulkan => 1,
-            RowPitch::D3d12 => 2,
-            RowPitch::Tight => 3,
-        };
-        [MARK[0], MARK[1], key_rule, row_pitch]
+        [MARK[0], MARK[1], key_rule, pitch_code(self.row_pitch)]
     }
+}
+
+const PITCHES: [(u8, RowPitch); 3] =
+    [(1, RowPitch::Vulkan), (2, RowPitch::D3d12), (3, RowPitch::Tight)];
+
+pub(crate) fn pitch_from_code(code: u8) -> Option<RowPitch> {
+    PITCHES.iter().find(|entry| entry.0 == code).map(|entry| entry.1)
+}
+
+#[cfg(feature = "std")]
+pub(crate) fn pitch_code(row_pitch: RowPitch) -> u8 {
+    PITCHES.iter().find(|entry| entry.1 == row_pitch).map_or(0, |entry| entry.0)
 }

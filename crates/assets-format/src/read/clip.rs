@@ -1,32 +1,25 @@
-use super::cursor::{Cursor, Records};
-use super::{Result, sections};
-use crate::raw::{self, F32, U32, Vector};
+use super::records::{Context, Records};
+use super::sections;
+use crate::cursor::Cursor;
+use crate::error::Result;
+use crate::raw::{self, F32, Vector};
 use crate::{ErrorKind, Interpolation, TrackKind};
-
-#[derive(Clone, Copy)]
-pub(super) struct Context<'data> {
-    /// The keys of the next track.
-    pub keys: Cursor<'data>,
-    pub nodes: U32,
-}
 
 /// An animation clip.
 #[derive(Clone, Copy, Debug)]
 pub struct Clip<'data> {
     name: &'data str,
-    tracks: Records<'data, Context<'data>, Track<'data>>,
-    #[cfg_attr(not(feature = "alloc"), expect(dead_code))]
-    pub(crate) offset: usize,
+    pub(crate) tracks: Records<'data, Track<'data>>,
 }
 
 impl<'data> Clip<'data> {
-    pub(super) fn read(cursor: &mut Cursor<'data>, context: &mut Context<'data>) -> Result<Self> {
+    pub(crate) fn read(cursor: &mut Cursor<'data>, context: &mut Context<'data>) -> Result<Self> {
         let at = *cursor;
         let record: &raw::Clip = cursor.take()?;
         let name = at.name(&record.name)?;
         let tracks = Records::new(*cursor, record.track_count, *context, Track::read);
         (*cursor, *context) = tracks.check("track")?;
-        Ok(Self { name, tracks, offset: at.offset() })
+        Ok(Self { name, tracks })
     }
 
     /// Its name.
@@ -56,15 +49,21 @@ pub struct Track<'data> {
 }
 
 impl<'data> Track<'data> {
-    fn read(cursor: &mut Cursor<'data>, context: &mut Context<'data>) -> Result<Self> {
+    pub(crate) fn read(cursor: &mut Cursor<'data>, context: &mut Context<'data>) -> Result<Self> {
         let at = *cursor;
         let record: &raw::Track = cursor.take()?;
-        let (times, keys) = sections::take_keys(&mut context.keys, record)?;
+        let mut stored = at.at(context.next_keys);
+        let (times, keys) = sections::take_keys(&mut stored, record)?;
+        context.next_keys = stored.offset();
         if times.is_empty() {
             return Err(at.error(ErrorKind::BadTrack, "a track has no keys"));
         }
         Ok(Self {
-            node: at.reference(record.node, context.nodes, "a track's node does not exist")?,
+            node: at.reference(
+                record.node,
+                context.header.node_count,
+                "a track's node does not exist",
+            )?,
             kind: at.code(record.kind, TrackKind::from_code, "a track's kind is unknown")?,
             interpolation: at.code(
                 record.interpolation,

@@ -1,25 +1,63 @@
 use core::fmt;
 
-use super::cursor::Cursor;
-use super::{AssetsPack, Result};
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::records::Context;
+use crate::cursor::{Cursor, slice};
+use crate::error::Result;
 use crate::{ErrorKind, ImageFormat, LevelLayout, RowPitch, raw};
 
 /// An image with its mip levels.
 #[derive(Clone, Copy)]
 pub struct Image<'data> {
     name: &'data str,
-    record: &'data raw::Image,
+    record: &'data raw::Pixels,
     mips: &'data [raw::Mip],
     data: &'data [u8],
     row_pitch: RowPitch,
+    hash: Option<&'data [u8; 16]>,
+}
+
+/// Tells images apart by their format, size and blocks, whatever their names and padding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ContentHash(pub u128);
+
+impl ContentHash {
+    /// `rows` are those of all levels, without padding. Where they are cut makes no difference.
+    pub(crate) fn of<'a>(record: &raw::Pixels, rows: impl Iterator<Item = &'a [u8]>) -> Self {
+        let mut hasher = Xxh3Default::new();
+        for field in [record.format, record.width, record.height, record.level_count] {
+            hasher.update(&field.to_bytes());
+        }
+        rows.for_each(|row| hasher.update(row));
+        Self(hasher.digest128())
+    }
+}
+
+impl fmt::Display for ContentHash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:032x}", self.0)
+    }
 }
 
 impl<'data> Image<'data> {
-    pub(super) fn read(cursor: &mut Cursor<'data>, pack: &mut AssetsPack<'data>) -> Result<Self> {
+    pub(crate) fn read(cursor: &mut Cursor<'data>, context: &mut Context<'data>) -> Result<Self> {
         let at = *cursor;
-        let record: &raw::Image = cursor.take()?;
+        let name = at.name(cursor.take()?)?;
+        let row_pitch = context.tag.map(|tag| tag.row_pitch);
+        Self::read_pixels(at, cursor, name, at.at(context.image_data).rest(), row_pitch)
+    }
+
+    /// Reads what follows the name in the record `at`. Its offset counts from the start of `stored`.
+    pub(crate) fn read_pixels(
+        at: Cursor<'data>,
+        cursor: &mut Cursor<'data>,
+        name: &'data str,
+        stored: &'data [u8],
+        row_pitch: Option<RowPitch>,
+    ) -> Result<Self> {
+        let record: &raw::Pixels = cursor.take()?;
         let mips = cursor.take_slice(record.level_count)?;
-        let name = at.name(&record.name)?;
         let (width, height) = (record.width.get(), record.height.get());
         if width == 0 || height == 0 {
             return Err(at.error(ErrorKind::BadImage, "its width or height is 0"));
@@ -30,15 +68,19 @@ impl<'data> Image<'data> {
             let cause = "its number of mip levels does not suit its size";
             return Err(at.error(ErrorKind::BadImage, cause).found(record.level_count));
         }
-        let data = slice(pack.image_data(), record.data_offset.get(), record.data_size.get())
+        let data = slice(stored, record.data_offset.get(), record.data_size.get())
             .ok_or_else(|| at.error(ErrorKind::Truncated, "the file ends before its pixels do"))?;
 
-        let image = Self { name, record, mips, data, row_pitch: RowPitch::default() };
-        let found = match pack.tag {
-            Some(tag) => Some(image.with_pitch(tag.row_pitch)).filter(Self::fits),
+        let image = Self { name, record, mips, data, row_pitch: RowPitch::default(), hash: None };
+        let found = match row_pitch {
+            Some(row_pitch) => Some(image.with_pitch(row_pitch)).filter(Self::fits),
             None => image.infer_pitch(),
         };
         found.ok_or_else(|| at.error(ErrorKind::BadImage, "a mip level has too few bytes"))
+    }
+
+    pub(crate) fn with_hash(self, hash: &'data [u8; 16]) -> Self {
+        Self { hash: Some(hash), ..self }
     }
 
     fn with_pitch(self, row_pitch: RowPitch) -> Self {
@@ -107,7 +149,7 @@ impl<'data> Image<'data> {
         let (data, start) = (self.data, self.record.data_offset.get());
         self.layouts().map_while(move |(mip, layout)| {
             let data = slice(data, mip.offset.get(), layout.span())?;
-            Some(Level { layout, offset: start.checked_add(mip.offset.get())?, data })
+            Some(Level { layout, image_offset: start, offset: mip.offset.get(), data })
         })
     }
 
@@ -116,9 +158,27 @@ impl<'data> Image<'data> {
         self.data
     }
 
+    /// The same for equal images in any files. The whole model's tables hold it; for an image of
+    /// Lysa's view it is computed, which reads the pixels.
+    pub fn content_hash(&self) -> ContentHash {
+        match self.hash {
+            Some(&hash) => ContentHash(u128::from_le_bytes(hash)),
+            None if self.levels().next().is_none() => {
+                ContentHash::of(self.record, [self.data].into_iter())
+            }
+            None => ContentHash::of(self.record, self.levels().flat_map(|level| level.runs())),
+        }
+    }
+
     /// Its record and those of its levels, as stored.
-    pub fn raw(&self) -> (&'data raw::Image, &'data [raw::Mip]) {
+    pub fn raw(&self) -> (&'data raw::Pixels, &'data [raw::Mip]) {
         (self.record, self.mips)
+    }
+}
+
+impl PartialEq for Image<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name && self.content_hash() == other.content_hash()
     }
 }
 
@@ -133,6 +193,7 @@ impl fmt::Debug for Image<'_> {
 #[derive(Clone, Copy)]
 pub struct Level<'data> {
     layout: LevelLayout,
+    image_offset: u64,
     offset: u64,
     data: &'data [u8],
 }
@@ -143,8 +204,13 @@ impl<'data> Level<'data> {
         self.layout
     }
 
-    /// Where it starts in [`AssetsPack::image_data`].
+    /// For an image of an [`AssetsPack`](crate::AssetsPack), where it starts in `image_data`.
     pub fn offset(&self) -> u64 {
+        self.image_offset.saturating_add(self.offset)
+    }
+
+    /// Where it starts in [`Image::data`].
+    pub fn offset_in_image(&self) -> u64 {
         self.offset
     }
 
@@ -158,36 +224,16 @@ impl<'data> Level<'data> {
         let row_bytes = self.layout.row_bytes as usize;
         self.data.chunks(self.layout.pitch as usize).map(move |row| &row[..row_bytes])
     }
+
+    /// The same bytes as `rows`, in as few pieces as the padding allows.
+    fn runs(&self) -> impl Iterator<Item = &'data [u8]> + use<'data> {
+        let tight = self.layout.pitch == self.layout.row_bytes;
+        tight.then_some(self.data).into_iter().chain(self.rows().take_while(move |_| !tight))
+    }
 }
 
 impl fmt::Debug for Level<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Level({:?} at {})", self.layout, self.offset)
     }
-}
-
-/// The engine reads as many bytes as the sizes add up to, so that much may follow the last image.
-pub(super) fn check_sizes(pack: &AssetsPack<'_>) -> Result<()> {
-    let (mut sum, mut last) = (0_u64, 0);
-    for image in pack.images() {
-        let size = image.record.data_size.get();
-        sum = sum.saturating_add(size);
-        last = last.max(image.record.data_offset.get().saturating_add(size));
-    }
-    let (start, stored) = (pack.sections.image_data, pack.image_data().len() as u64);
-    if sum > super::sharing_limit(stored) {
-        let cause = "the images use over 64 times as many bytes as are stored";
-        return Err(start.error(ErrorKind::LimitExceeded, cause).found(sum));
-    }
-    match stored.saturating_sub(sum.max(last)) {
-        0 => Ok(()),
-        extra => {
-            let cause = "there are bytes that belong to no image";
-            Err(start.error(ErrorKind::TrailingData, cause).found(extra))
-        }
-    }
-}
-
-fn slice(data: &[u8], offset: u64, len: u64) -> Option<&[u8]> {
-    data.get(usize::try_from(offset).ok()?..)?.get(..usize::try_from(len).ok()?)
 }

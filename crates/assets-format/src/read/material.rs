@@ -1,14 +1,15 @@
-use super::Result;
-use super::cursor::Cursor;
+use super::records::Context;
+use crate::cursor::Cursor;
+use crate::error::Result;
 use crate::{AddressMode, CullMode, Filter, Material, Slot, Texture, Transparency, raw};
 
-pub fn read_texture(cursor: &mut Cursor<'_>, header: &mut &raw::Header) -> Result<Texture> {
+pub fn read_texture(cursor: &mut Cursor<'_>, context: &mut Context<'_>) -> Result<Texture> {
     let at = *cursor;
     let record: &raw::Texture = cursor.take()?;
     let filter = |code| at.code(code, Filter::from_code, "its filter is unknown");
     let address = |code| at.code(code, AddressMode::from_code, "its address mode is unknown");
     Ok(Texture {
-        image: at.optional(record.image, header.image_count, "its image does not exist")?,
+        image: at.optional(record.image, context.header.image_count, "its image does not exist")?,
         min_filter: filter(record.min_filter)?,
         mag_filter: filter(record.mag_filter)?,
         address_u: address(record.address_u)?,
@@ -18,7 +19,7 @@ pub fn read_texture(cursor: &mut Cursor<'_>, header: &mut &raw::Header) -> Resul
 
 pub fn read_material<'data>(
     cursor: &mut Cursor<'data>,
-    header: &mut &raw::Header,
+    context: &mut Context<'_>,
 ) -> Result<Material<'data>> {
     let at = *cursor;
     let record: &raw::Material = cursor.take()?;
@@ -26,7 +27,7 @@ pub fn read_material<'data>(
         Ok(Slot {
             texture: at.optional(
                 slot.texture,
-                header.texture_count,
+                context.header.texture_count,
                 "its texture does not exist",
             )?,
             uv_set: slot.uv_set.get(),

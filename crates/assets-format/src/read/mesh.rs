@@ -1,44 +1,29 @@
 use core::fmt;
 
-use super::cursor::{Cursor, Records};
+use super::records::{Context, Records};
 use super::sections::Geometry;
-use super::{AssetsPack, Result};
 use crate::ErrorKind;
+use crate::cursor::Cursor;
+use crate::error::Result;
 use crate::raw::{self, U32, Vector};
-
-#[derive(Clone, Copy)]
-pub(super) struct Context<'data> {
-    geometry: Geometry<'data>,
-    materials: U32,
-    /// The vertices in the mesh's surfaces so far.
-    vertices: u32,
-}
-
-impl<'data> Context<'data> {
-    pub fn new(header: &raw::Header, geometry: Geometry<'data>) -> Self {
-        Self { geometry, materials: header.material_count, vertices: 0 }
-    }
-}
 
 /// A mesh. Its vertices are those of its surfaces, joined in order.
 #[derive(Clone, Copy, Debug)]
 pub struct Mesh<'data> {
     name: &'data str,
-    surfaces: Records<'data, Context<'data>, Surface<'data>>,
+    pub(crate) surfaces: Records<'data, Surface<'data>>,
     vertex_count: u32,
-    #[cfg_attr(not(feature = "alloc"), expect(dead_code))]
-    pub(crate) offset: usize,
 }
 
 impl<'data> Mesh<'data> {
-    pub(super) fn read(cursor: &mut Cursor<'data>, context: &mut Context<'data>) -> Result<Self> {
+    pub(crate) fn read(cursor: &mut Cursor<'data>, context: &mut Context<'data>) -> Result<Self> {
         let at = *cursor;
         let record: &raw::Mesh = cursor.take()?;
         let name = at.name(&record.name)?;
         let surfaces = Records::new(*cursor, record.surface_count, *context, Surface::read);
         let (end, after) = surfaces.check("surface")?;
         *cursor = end;
-        Ok(Self { name, surfaces, vertex_count: after.vertices, offset: at.offset() })
+        Ok(Self { name, surfaces, vertex_count: after.next_vertex })
     }
 
     /// Its name.
@@ -70,13 +55,17 @@ pub struct Surface<'data> {
 }
 
 impl<'data> Surface<'data> {
-    fn read(cursor: &mut Cursor<'data>, context: &mut Context<'data>) -> Result<Self> {
+    pub(crate) fn read(cursor: &mut Cursor<'data>, context: &mut Context<'data>) -> Result<Self> {
         let at = *cursor;
         let record: &raw::Surface = cursor.take()?;
         let uv_sets: &[raw::Range] = cursor.take_slice(record.uv_set_count)?;
-        let material =
-            at.optional(record.material, context.materials, "a surface's material does not exist")?;
-        let Context { geometry, vertices: base_vertex, .. } = *context;
+        let material = at.optional(
+            record.material,
+            context.header.material_count,
+            "a surface's material does not exist",
+        )?;
+        let geometry = Geometry::take(&mut at.at(context.buffers))?;
+        let base_vertex = context.next_vertex;
         let bad = |cause| at.error(ErrorKind::BadRange, cause);
 
         part(geometry.indices, &record.indices)
@@ -100,7 +89,7 @@ impl<'data> Surface<'data> {
                 return Err(bad("a surface has more normals, tangents or UVs than positions"));
             }
         }
-        context.vertices = base_vertex
+        context.next_vertex = base_vertex
             .checked_add(record.positions.count.get())
             .ok_or_else(|| bad("it has more vertices than an index can name"))?;
         Ok(Self { record, uv_sets, geometry, material, base_vertex })
@@ -154,22 +143,7 @@ impl fmt::Debug for Surface<'_> {
     }
 }
 
-pub(super) fn check_sharing(pack: &AssetsPack<'_>) -> Result<()> {
-    let elements = |indices: &[U32], positions: &[Vector]| {
-        (indices.len() as u64).saturating_add(positions.len() as u64)
-    };
-    let used = (pack.meshes().flat_map(|mesh| mesh.surfaces()))
-        .map(|surface| elements(surface.indices(), surface.positions()))
-        .fold(0, u64::saturating_add);
-    let stored = elements(pack.indices(), pack.positions());
-    if used > super::sharing_limit(stored) {
-        let cause = "the surfaces use over 64 times as many indices and vertices as are stored";
-        return Err(pack.sections.meshes.error(ErrorKind::LimitExceeded, cause).found(used));
-    }
-    Ok(())
-}
-
-fn part<'data, T>(buffer: &'data [T], range: &raw::Range) -> Option<&'data [T]> {
+pub(crate) fn part<'data, T>(buffer: &'data [T], range: &raw::Range) -> Option<&'data [T]> {
     match range.count.get() as usize {
         0 => Some(&[]),
         count => buffer.get(range.first.get() as usize..)?.get(..count),

@@ -1,38 +1,9 @@
-use super::cursor::Cursor;
-use super::{AssetsPack, Result};
+use super::records::Context;
+use super::sections::NodeFields;
 use crate::Matrix;
-use crate::raw::{self, U32, Vector};
-
-#[derive(Clone, Copy)]
-pub(super) enum NodeLayout {
-    Narrow,
-    Wide,
-}
-
-/// The fields that both layouts have.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Fields<'data> {
-    name: &'data raw::Name,
-    mesh: U32,
-    transform: &'data [Vector; 4],
-    children: &'data [U32],
-}
-
-impl NodeLayout {
-    pub fn take<'data>(self, cursor: &mut Cursor<'data>) -> Result<Fields<'data>> {
-        let (name, mesh, transform, child_count) = match self {
-            Self::Narrow => {
-                let node: &raw::Node = cursor.take()?;
-                (&node.name, node.mesh, &node.transform, node.child_count)
-            }
-            Self::Wide => {
-                let node: &raw::WideNode = cursor.take()?;
-                (&node.name, node.mesh, &node.transform, node.child_count)
-            }
-        };
-        Ok(Fields { name, mesh, transform, children: cursor.take_slice(child_count)? })
-    }
-}
+use crate::cursor::Cursor;
+use crate::error::Result;
+use crate::raw::{U32, Vector};
 
 /// A node of the scene. Those that are nobody's child are the roots.
 #[derive(Clone, Copy, Debug)]
@@ -41,20 +12,18 @@ pub struct Node<'data> {
     mesh: Option<usize>,
     transform: &'data [Vector; 4],
     children: &'data [U32],
-    #[cfg_attr(not(feature = "alloc"), expect(dead_code))]
-    pub(crate) offset: usize,
 }
 
 impl<'data> Node<'data> {
-    pub(super) fn read(cursor: &mut Cursor<'data>, pack: &mut AssetsPack<'data>) -> Result<Self> {
+    pub(crate) fn read(cursor: &mut Cursor<'data>, context: &mut Context<'data>) -> Result<Self> {
         let at = *cursor;
-        let Fields { name, mesh, transform, children } = pack.sections.node_layout.take(cursor)?;
+        let NodeFields { name, mesh, transform, children } = context.node_layout.take(cursor)?;
         let name = at.name(name)?;
-        let mesh = at.optional(mesh, pack.header.mesh_count, "its mesh does not exist")?;
+        let mesh = at.optional(mesh, context.header.mesh_count, "its mesh does not exist")?;
         for &child in children {
-            at.reference(child, pack.header.node_count, "one of its children does not exist")?;
+            at.reference(child, context.header.node_count, "one of its children does not exist")?;
         }
-        Ok(Self { name, mesh, transform, children, offset: at.offset() })
+        Ok(Self { name, mesh, transform, children })
     }
 
     /// Its name.

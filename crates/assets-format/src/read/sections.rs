@@ -1,8 +1,7 @@
 //! Finds where each part of the file starts. Records vary in length, so this walks over them all.
 
-use super::Result;
-use super::cursor::Cursor;
-use super::node::NodeLayout;
+use crate::cursor::Cursor;
+use crate::error::Result;
 use crate::raw::{self, U32, Vector};
 
 #[derive(Clone, Copy)]
@@ -14,6 +13,7 @@ pub struct Sections<'data> {
     pub meshes: Cursor<'data>,
     pub nodes: Cursor<'data>,
     pub clips: Cursor<'data>,
+    pub buffers: Cursor<'data>,
     pub geometry: Geometry<'data>,
     pub keys: Cursor<'data>,
     pub image_data: Cursor<'data>,
@@ -28,17 +28,55 @@ pub struct Geometry<'data> {
     pub tangents: &'data [Vector],
 }
 
+impl<'data> Geometry<'data> {
+    pub fn take(cursor: &mut Cursor<'data>) -> Result<Self> {
+        Ok(Self {
+            indices: buffer(cursor)?,
+            positions: buffer(cursor)?,
+            normals: buffer(cursor)?,
+            uvs: buffer(cursor)?,
+            tangents: buffer(cursor)?,
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum NodeLayout {
+    Narrow,
+    Wide,
+}
+
+/// The fields that both layouts have.
+#[derive(Clone, Copy, Debug)]
+pub struct NodeFields<'data> {
+    pub name: &'data raw::Name,
+    pub mesh: U32,
+    pub transform: &'data [Vector; 4],
+    pub children: &'data [U32],
+}
+
+impl NodeLayout {
+    pub fn take<'data>(self, cursor: &mut Cursor<'data>) -> Result<NodeFields<'data>> {
+        let (name, mesh, transform, child_count) = match self {
+            Self::Narrow => {
+                let node: &raw::Node = cursor.take()?;
+                (&node.name, node.mesh, &node.transform, node.child_count)
+            }
+            Self::Wide => {
+                let node: &raw::WideNode = cursor.take()?;
+                (&node.name, node.mesh, &node.transform, node.child_count)
+            }
+        };
+        Ok(NodeFields { name, mesh, transform, children: cursor.take_slice(child_count)? })
+    }
+}
+
 impl<'data> Sections<'data> {
     pub fn find(start: Cursor<'data>, header: &raw::Header, layout: NodeLayout) -> Result<Self> {
         let [images, textures, materials, meshes, nodes, clips, mut cursor] =
             record_starts(start, header, layout)?;
-        let geometry = Geometry {
-            indices: buffer(&mut cursor)?,
-            positions: buffer(&mut cursor)?,
-            normals: buffer(&mut cursor)?,
-            uvs: buffer(&mut cursor)?,
-            tangents: buffer(&mut cursor)?,
-        };
+        let buffers = cursor;
+        let geometry = Geometry::take(&mut cursor)?;
         let keys = cursor;
         skip(clips, header.clip_count, "clip", |clip| {
             take_tracks(clip)?.iter().try_for_each(|track| take_keys(&mut cursor, track).map(drop))
@@ -51,6 +89,7 @@ impl<'data> Sections<'data> {
             meshes,
             nodes,
             clips,
+            buffers,
             geometry,
             keys,
             image_data: cursor,
@@ -86,7 +125,7 @@ fn record_starts<'data>(
 ) -> Result<[Cursor<'data>; 7]> {
     let textures = skip(images, header.image_count, "image", |cursor| {
         let image: &raw::Image = cursor.take()?;
-        cursor.take_slice::<raw::Mip>(image.level_count)
+        cursor.take_slice::<raw::Mip>(image.pixels.level_count)
     })?;
     let materials = skip(textures, header.texture_count, "texture", Cursor::take::<raw::Texture>)?;
     let meshes = skip(materials, header.material_count, "material", Cursor::take::<raw::Material>)?;

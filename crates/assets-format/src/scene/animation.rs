@@ -1,44 +1,49 @@
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::array;
 
-use super::SceneNode;
-use crate::keys::{KeyRule, Rest};
-use crate::{Clip, ErrorKind, Interpolation, ParseError, TrackKind};
+use super::curve::{KeyFrames, Span, slerp};
+use crate::keys::normalized;
+use crate::model::{Clip, Curve, Node};
+use crate::{Matrix, TrackKind};
 
-/// A clip whose keys have been decoded to local translations, rotations and scales.
+/// A clip whose keys have been decoded to local translations, rotations, scales and morph weights.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Animation {
     name: String,
+    extras: String,
     duration: f32,
     channels: Vec<Channel>,
+    weight_channels: Vec<WeightChannel>,
 }
 
 impl Animation {
-    pub(super) fn new(
-        clip: &Clip<'_>,
-        rule: KeyRule,
-        nodes: &[SceneNode],
-    ) -> Result<Self, ParseError> {
-        let mut channels = Vec::with_capacity(clip.tracks().len());
-        for track in clip.tracks() {
-            let times: Vec<_> = track.times().iter().map(|time| time.get()).collect();
-            if !Channel::in_order(&times) {
-                let cause = "a track's times are not finite and in order";
-                return Err(ParseError::new(ErrorKind::BadTrack, clip.offset, cause));
+    pub(super) fn new(clip: &Clip<'_>, rest: impl Fn(usize) -> Matrix) -> Self {
+        let (mut channels, mut weight_channels) = (Vec::new(), Vec::new());
+        for track in &clip.tracks {
+            let node = track.node;
+            let mut values = Vec::with_capacity(track.width() * track.value_count());
+            track.values(&Node { transform: rest(node), ..Node::default() }).for_each(|value| {
+                values.push(value);
+            });
+            let times = track.times.iter().collect();
+            let keys = KeyFrames { curve: track.curve, width: track.width(), times, values };
+            match track.kind() {
+                Some(kind) => channels.push(Channel { node, kind, keys }),
+                None => weight_channels.push(WeightChannel { node, keys }),
             }
-            let (node, kind, interpolation) = (track.node(), track.kind(), track.interpolation());
-            let rest = Rest::of(&nodes[node].transform);
-            let values =
-                track.keys().iter().map(|key| rule.decode(kind, key.xyzw(), &rest)).collect();
-            channels.push(Channel { node, kind, interpolation, times, values });
         }
-        Ok(Self { name: clip.name().into(), duration: clip.duration(), channels })
+        let (name, extras) = (clip.name.into(), clip.extras.into());
+        Self { name, extras, duration: clip.duration(), channels, weight_channels }
     }
 
-    /// Its name.
+    /// The name, which need not be unique.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Custom properties as JSON text, or empty.
+    pub fn extras(&self) -> &str {
+        &self.extras
     }
 
     /// The time of its last key, in seconds.
@@ -46,27 +51,26 @@ impl Animation {
         self.duration
     }
 
-    /// One for each track.
+    /// One for each track that moves a node.
     pub fn channels(&self) -> &[Channel] {
         &self.channels
     }
+
+    /// One for each track that morphs a node's mesh.
+    pub fn weight_channels(&self) -> &[WeightChannel] {
+        &self.weight_channels
+    }
 }
 
-/// A decoded track.
+/// A decoded track that moves a node.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Channel {
     node: usize,
     kind: TrackKind,
-    interpolation: Interpolation,
-    times: Vec<f32>,
-    values: Vec<[f32; 4]>,
+    keys: KeyFrames,
 }
 
 impl Channel {
-    pub(crate) fn in_order(times: &[f32]) -> bool {
-        times.iter().all(|time| time.is_finite()) && times.is_sorted()
-    }
-
     /// The index of the node that it moves.
     pub fn node(&self) -> usize {
         self.node
@@ -78,38 +82,39 @@ impl Channel {
     }
 
     /// The local value at `time` seconds. The first and last keys hold outside their range.
-    ///
-    /// Rotations are blended along the shorter arc, at an even speed.
     pub fn sample(&self, time: f32) -> [f32; 4] {
-        let next = self.times.partition_point(|&key_time| key_time <= time);
-        let from = self.values[next.saturating_sub(1)];
-        if next == 0 || next == self.times.len() || self.interpolation == Interpolation::Step {
-            return from;
+        let keys = &self.keys;
+        match (self.kind, keys.curve, keys.span(time)) {
+            (TrackKind::Rotation, Curve::Linear, Span::After { key, share, .. }) => {
+                slerp(keys.vector(Span::At(key)), keys.vector(Span::At(key + 1)), share)
+            }
+            (TrackKind::Rotation, Curve::Cubic, span) => normalized(keys.vector(span)),
+            (_, _, span) => keys.vector(span),
         }
-        let to = self.values[next];
-        let share = (time - self.times[next - 1]) / (self.times[next] - self.times[next - 1]);
-        let [of_from, of_to] = match self.kind {
-            TrackKind::Rotation => slerp_weights(from, to, share),
-            TrackKind::Translation | TrackKind::Scale => [1.0 - share, share],
-        };
-        array::from_fn(|i| from[i] * of_from + to[i] * of_to)
     }
 
     /// What Lysa's own player shows at `time`: the first key at or after it, never blended.
     pub fn sample_unblended(&self, time: f32) -> [f32; 4] {
-        let next = self.times.partition_point(|&key_time| key_time < time);
-        self.values[next.min(self.values.len() - 1)]
+        self.keys.vector(self.keys.next_key(time))
     }
 }
 
-fn slerp_weights(from: [f32; 4], to: [f32; 4], share: f32) -> [f32; 2] {
-    /// Closer than this, the sine is too small to divide by and a straight line is as good.
-    const NEARLY_EQUAL: f32 = 0.9999;
-    let cosine: f32 = (0..4).map(|i| from[i] * to[i]).sum();
-    let mut weights = [1.0 - share, share];
-    if cosine.abs() < NEARLY_EQUAL {
-        let angle = libm::acosf(cosine.abs());
-        weights = weights.map(|weight| libm::sinf(weight * angle) / libm::sinf(angle));
+/// A decoded track that morphs a node's mesh.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WeightChannel {
+    node: usize,
+    keys: KeyFrames,
+}
+
+impl WeightChannel {
+    /// The index of the node whose weights it changes.
+    pub fn node(&self) -> usize {
+        self.node
     }
-    [weights[0], weights[1].copysign(cosine)]
+
+    /// Each target's weight at `time` seconds. The first and last keys hold outside their range.
+    pub fn sample(&self, time: f32) -> impl ExactSizeIterator<Item = f32> {
+        let span = self.keys.span(time);
+        (0..self.keys.width).map(move |target| self.keys.number(span, target))
+    }
 }

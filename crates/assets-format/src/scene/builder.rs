@@ -1,8 +1,7 @@
-use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Animation, SceneGraph, SceneNode};
-use crate::IDENTITY;
+use super::animation::Animation;
+use super::graph::{SceneGraph, SceneNode};
 
 /// Makes an engine's own nodes for [`SceneGraph::build`].
 ///
@@ -59,15 +58,9 @@ impl SceneGraph {
     /// Builds the whole tree under a synthetic, nameless root, and returns that root. If there are
     /// clips, its last child is an animation player. Nothing recurses, so any depth will do.
     pub fn build<B: TreeBuilder>(&self, builder: &mut B) -> B::Node {
-        let synthetic = SceneNode {
-            name: String::new(),
-            mesh: None,
-            transform: IDENTITY,
-            parent: None,
-            children: self.roots().to_vec(),
-        };
+        let synthetic = SceneNode::group(self.roots());
         let mut root = builder.node(None, &synthetic);
-        let mut built: Vec<_> = (self.nodes.iter().enumerate())
+        let mut built: Vec<_> = (self.nodes().iter().enumerate())
             .map(|(index, node)| match node.mesh {
                 Some(mesh) => Some(builder.mesh_node(index, node, mesh)),
                 None => Some(builder.node(Some(index), node)),
@@ -81,14 +74,14 @@ impl SceneGraph {
         };
         for &index in self.order.iter().rev() {
             if let Some(mut parent) = built[index].take() {
-                adopt(&mut parent, &self.nodes[index], &mut built);
+                adopt(&mut parent, &self.nodes()[index], &mut built);
                 built[index] = Some(parent);
             }
         }
         adopt(&mut root, &synthetic, &mut built);
 
-        if !self.animations.is_empty() {
-            let player = builder.animation_player(&self.animations);
+        if !self.animations().is_empty() {
+            let player = builder.animation_player(self.animations());
             builder.attach(&mut root, player);
         }
         root

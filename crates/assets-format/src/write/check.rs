@@ -4,15 +4,14 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Image, Scene, Surface, Track};
-use crate::scene::Channel;
-use crate::scene::forest::Forest;
-use crate::{ImageFormat, LevelLayout, RowPitch, raw};
+use super::scene::{Image, Scene, Surface, Track};
+use crate::forest::Forest;
+use crate::{ImageFormat, LevelLayout, RowPitch, keys, raw};
 
 type Result<T = ()> = core::result::Result<T, String>;
 
 pub fn scene(scene: &Scene<'_>) -> Result {
-    each("image", &scene.images, image)?;
+    each("image", &scene.images, |image| name(image.name).and_then(|()| image_size(image)))?;
     each("texture", &scene.textures, |texture| {
         exists("image", Some(texture.image.ok_or("it has no image")?), &scene.images)
     })?;
@@ -46,7 +45,7 @@ pub fn scene(scene: &Scene<'_>) -> Result {
 }
 
 pub fn levels(
-    image: &raw::Image,
+    image: &raw::Pixels,
     format: ImageFormat,
     row_pitch: RowPitch,
     levels: &[&[u8]],
@@ -70,8 +69,7 @@ pub fn levels(
     layouts.collect()
 }
 
-fn image(&Image { name: text, width, height, level_count }: &Image<'_>) -> Result {
-    name(text)?;
+pub fn image_size(&Image { width, height, level_count, .. }: &Image<'_>) -> Result {
     let most = crate::level_count(width.max(height), u32::MAX);
     if width == 0 || height == 0 || !(1..=most).contains(&level_count) {
         return Err(format!("{width}x{height} pixels cannot have {level_count} mip levels"));
@@ -100,13 +98,13 @@ fn track(track: &Track<'_>, scene: &Scene<'_>) -> Result {
     if times != keys || keys == 0 {
         return Err(format!("it has {times} times and {keys} keys"));
     }
-    if !Channel::in_order(track.times) {
+    if !keys::in_order(track.times.iter().copied()) {
         return Err("its times are not finite and in order".into());
     }
     countable("key", keys as u64)
 }
 
-fn each<T>(kind: &str, records: &[T], check: impl Fn(&T) -> Result) -> Result {
+pub fn each<T>(kind: &str, records: &[T], check: impl Fn(&T) -> Result) -> Result {
     countable(kind, records.len() as u64)?;
     records.iter().enumerate().try_for_each(|(index, record)| {
         check(record).map_err(|cause| format!("{kind} {index}: {cause}"))
@@ -118,14 +116,14 @@ fn name(text: &str) -> Result {
     raw::Name::new(text).map(drop).ok_or_else(fault)
 }
 
-fn exists<T>(kind: &str, index: Option<usize>, records: &[T]) -> Result {
+pub fn exists<T>(kind: &str, index: Option<usize>, records: &[T]) -> Result {
     match index {
         Some(index) if index >= records.len() => Err(format!("{kind} {index} does not exist")),
         _ => Ok(()),
     }
 }
 
-fn countable(kind: &str, count: u64) -> Result {
+pub fn countable(kind: &str, count: u64) -> Result {
     if count > u32::MAX.into() {
         return Err(format!("the {kind} count of {count} does not fit in 32 bits"));
     }

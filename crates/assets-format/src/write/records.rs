@@ -1,17 +1,16 @@
 //! Turns a checked scene into the records at the start of the file.
 
-use alloc::vec;
 use alloc::vec::Vec;
 
 use zerocopy::{FromZeros, Immutable, IntoBytes};
 
-use super::{Clip, Image, Mesh, Node, Scene};
+use super::scene::{Clip, Mesh, Node, Scene};
 use crate::keys::KeyRule;
 use crate::raw::{self, U32, Vector};
 use crate::tag::Tag;
 use crate::{Material, Slot, Texture};
 
-pub fn all(scene: &Scene<'_>, image_table: &[u8]) -> Vec<u8> {
+pub fn all(scene: &Scene<'_>, image_table: &[u8], has_tail: bool) -> Vec<u8> {
     let mut body = image_table.to_vec();
     scene.textures.iter().for_each(|texture| push(&mut body, &self::texture(texture)));
     scene.materials.iter().for_each(|material| push(&mut body, &self::material(material)));
@@ -22,7 +21,8 @@ pub fn all(scene: &Scene<'_>, image_table: &[u8]) -> Vec<u8> {
 
     let header = raw::Header {
         magic: raw::MAGIC,
-        pad0: [0; _],
+        has_tail: has_tail.into(),
+        pad0: 0,
         version: raw::VERSION.into(),
         image_count: count(scene.images.len()),
         texture_count: count(scene.textures.len()),
@@ -36,18 +36,6 @@ pub fn all(scene: &Scene<'_>, image_table: &[u8]) -> Vec<u8> {
     [header.as_bytes(), &body].concat()
 }
 
-/// The format and the offsets stay zero until the pixels arrive.
-pub fn image(image: &Image<'_>) -> (raw::Image, Vec<raw::Mip>) {
-    let record = raw::Image {
-        name: name(image.name),
-        width: image.width.into(),
-        height: image.height.into(),
-        level_count: image.level_count.into(),
-        ..FromZeros::new_zeroed()
-    };
-    (record, vec![raw::Mip::new_zeroed(); image.level_count as usize])
-}
-
 pub fn count(count: usize) -> U32 {
     U32::new(count as u32)
 }
@@ -56,7 +44,7 @@ fn optional(index: Option<usize>) -> U32 {
     index.map_or(raw::NONE.into(), count)
 }
 
-fn name(text: &str) -> raw::Name {
+pub fn name(text: &str) -> raw::Name {
     raw::Name::new(text).expect("names are checked first")
 }
 

@@ -7,7 +7,7 @@ use crate::{Interpolation, Material, Matrix, RowPitch, Texture, TrackKind};
 /// Everything in a file but the pixels. Records refer to each other by index.
 #[derive(Clone, Debug, Default)]
 pub struct Scene<'a> {
-    /// The images, whose pixels follow through [`Writer::write_image`](super::Writer::write_image).
+    /// The images, whose pixels follow through [`Writer::write_image`](crate::write::Writer::write_image).
     pub images: Vec<Image<'a>>,
     /// The textures.
     pub textures: Vec<Texture>,

@@ -88,7 +88,7 @@ fn each_fault_is_named_with_its_place() {
         (0, b"X", BadMagic, "not an .assets file"),
         (0, b"glTF", BadMagic, "this is a glTF file"),
         (0, b"version https://git-lfs", BadMagic, "this is a Git LFS pointer"),
-        (8, &[2], UnsupportedVersion, "only version 1"),
+        (8, &[3], UnsupportedVersion, "only versions 1 and 2"),
         (36, b"RS\x02\x01", UnsupportedVersion, "at byte 36: the animation key rule"),
         (12, &[0xff; 4], Truncated, "image "),
         (48, &[b'x'; 64], BadName, "image 0, at byte 48: its name"),

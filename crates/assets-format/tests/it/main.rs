@@ -2,9 +2,12 @@
 
 mod hostile;
 mod images;
+mod poses;
 mod round_trip;
 mod samples;
 mod scene;
+mod whole;
+mod whole_damaged;
 mod writer;
 
 use std::io::Cursor;

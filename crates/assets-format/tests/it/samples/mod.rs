@@ -1,5 +1,7 @@
 //! Two dumps of the engine's own compiled structs.
 
+pub mod whole;
+
 use std::io::Cursor;
 
 use lysa_assets_format::*;

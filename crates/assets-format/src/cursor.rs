@@ -1,44 +1,60 @@
 //! All bounds checks, and the checks that several records share.
 
+#![deny(clippy::arithmetic_side_effects)]
+
 use core::fmt;
 
 use zerocopy::{FromBytes, Immutable, KnownLayout};
 
-use super::Result;
+use crate::error::Result;
 use crate::raw::{self, U32};
 use crate::{ErrorKind, ParseError};
 
-/// A position in the file.
+/// A position in the file, and how far it may read.
 #[derive(Clone, Copy)]
 pub struct Cursor<'data> {
-    rest: &'data [u8],
-    file_len: usize,
+    file: &'data [u8],
+    offset: usize,
+    end: usize,
 }
 
 impl<'data> Cursor<'data> {
     pub fn new(file: &'data [u8]) -> Self {
-        Self { rest: file, file_len: file.len() }
+        Self { file, offset: 0, end: file.len() }
+    }
+
+    /// Another position in the same file, free to read to its end.
+    pub fn at(&self, offset: usize) -> Self {
+        Self { offset, ..Self::new(self.file) }
     }
 
     pub fn offset(&self) -> usize {
-        self.file_len.saturating_sub(self.rest.len())
+        self.offset
     }
 
     pub fn rest(&self) -> &'data [u8] {
-        self.rest
+        self.file.get(self.offset..self.end).unwrap_or_default()
     }
 
     pub fn take<T: FromBytes + KnownLayout + Immutable>(&mut self) -> Result<&'data T> {
-        let (value, rest) = T::ref_from_prefix(self.rest).map_err(|_| self.truncated())?;
-        self.rest = rest;
+        let (value, _) = T::ref_from_prefix(self.rest()).map_err(|_| self.truncated())?;
+        self.offset = self.offset.saturating_add(size_of::<T>());
         Ok(value)
     }
 
     pub fn take_slice<T: FromBytes + Immutable>(&mut self, count: U32) -> Result<&'data [T]> {
-        let (values, rest) = <[T]>::ref_from_prefix_with_elems(self.rest, count.get() as usize)
+        let (values, _) = <[T]>::ref_from_prefix_with_elems(self.rest(), count.get() as usize)
             .map_err(|_| self.truncated())?;
-        self.rest = rest;
+        self.offset = self.offset.saturating_add(size_of_val(values));
         Ok(values)
+    }
+
+    /// Steps over `len` bytes, and gives a cursor that reads only those.
+    pub fn take_part(&mut self, len: u64) -> Option<Self> {
+        let len = usize::try_from(len).ok().filter(|&len| len <= self.rest().len())?;
+        let part = Self { end: self.offset.checked_add(len)?, ..*self };
+        self.offset = part.end;
+        Some(part)
     }
 
     pub fn truncated(&self) -> ParseError {
@@ -75,52 +91,12 @@ impl fmt::Debug for Cursor<'_> {
     }
 }
 
-/// A run of records, each read with the help of a context `C`.
-#[derive(Clone, Copy)]
-pub struct Records<'data, C, T> {
-    cursor: Cursor<'data>,
-    left: u32,
-    context: C,
-    read: fn(&mut Cursor<'data>, &mut C) -> Result<T>,
+/// How much all records together may use of what is `stored`. Their ranges can overlap, so a small
+/// file could otherwise ask its users for work and memory without bound.
+pub fn sharing_limit(stored: u64) -> u64 {
+    stored.saturating_mul(64).max(1 << 24)
 }
 
-impl<'data, C, T> Records<'data, C, T> {
-    pub fn new(
-        cursor: Cursor<'data>,
-        count: U32,
-        context: C,
-        read: fn(&mut Cursor<'data>, &mut C) -> Result<T>,
-    ) -> Self {
-        Self { cursor, left: count.get(), context, read }
-    }
-
-    /// Reads them all, and gives the position and the context after the last.
-    pub fn check(mut self, record: &'static str) -> Result<(Cursor<'data>, C)> {
-        for index in 0..self.left as usize {
-            (self.read)(&mut self.cursor, &mut self.context)
-                .map_err(|error| error.within(record, index))?;
-        }
-        Ok((self.cursor, self.context))
-    }
-}
-
-impl<C, T> Iterator for Records<'_, C, T> {
-    type Item = T;
-
-    fn next(&mut self) -> Option<T> {
-        self.left = self.left.checked_sub(1)?;
-        (self.read)(&mut self.cursor, &mut self.context).ok()
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.left as usize, Some(self.left as usize))
-    }
-}
-
-impl<C, T> ExactSizeIterator for Records<'_, C, T> {}
-
-impl<C, T> fmt::Debug for Records<'_, C, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} at {:?}", self.left, self.cursor)
-    }
+pub fn slice(data: &[u8], offset: u64, len: u64) -> Option<&[u8]> {
+    data.get(usize::try_from(offset).ok()?..)?.get(..usize::try_from(len).ok()?)
 }
