@@ -63,7 +63,8 @@ pub use codes::{AddressMode, CullMode, Filter, Interpolation, TrackKind, Transpa
 pub use error::{ErrorKind, ParseError};
 #[cfg(feature = "alloc")]
 pub use index::Index;
-pub use layout::{ImageFormat, LEVEL_ALIGNMENT, LevelLayout, RowPitch, level_count};
+pub use layout::{ImageFormat, LEVEL_ALIGNMENT, level_count};
+pub use lysa_texture_format::{LevelLayout, RowPitch, TextureFormat};
 pub use material::{Material, Slot, Texture};
 pub use read::{AssetsPack, Clip, ContentHash, Image, Level, Mesh, Node, Surface, Track};
 

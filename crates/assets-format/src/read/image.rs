@@ -106,11 +106,10 @@ impl<'data> Image<'data> {
     }
 
     fn layouts(&self) -> impl Iterator<Item = (&'data raw::Mip, LevelLayout)> + Clone + use<'data> {
-        let image = *self;
-        self.mips.iter().zip(0..=u32::MAX).map_while(move |(mip, level)| {
-            let layout =
-                image.row_pitch.layout(image.format(), image.width(), image.height(), level);
-            Some((mip, layout?))
+        let (format, row_pitch) = (self.format().texture_format(), self.row_pitch);
+        let (width, height) = (self.width(), self.height());
+        (self.mips.iter().zip(0..=u32::MAX)).map_while(move |(mip, level)| {
+            Some((mip, row_pitch.layout(format?, width, height, level)))
         })
     }
 

@@ -57,9 +57,9 @@ pub fn levels(
             levels.len()
         ));
     }
+    let known = format.texture_format().ok_or_else(|| format!("{format} is unknown"))?;
     let layouts = levels.iter().zip(0..).map(|(blocks, level)| {
-        let layout = (row_pitch.layout(format, image.width.get(), image.height.get(), level))
-            .ok_or_else(|| format!("{format} is unknown"))?;
+        let layout = row_pitch.layout(known, image.width.get(), image.height.get(), level);
         let (expected, given) = (layout.tight_len(), blocks.len() as u64);
         if expected != given {
             return Err(format!("level {level} takes {expected} bytes in {format}, not {given}"));

@@ -166,13 +166,16 @@ impl<W: Write + Seek> Writer<W> {
     /// the padding. An image that is refused leaves the writer as it was.
     pub fn write_image(
         &mut self,
-        format: ImageFormat,
+        format: impl Into<ImageFormat>,
         levels: impl IntoIterator<Item = impl AsRef<[u8]>>,
     ) -> Result<u64, WriteError> {
-        let index = self.images_written;
+        let (index, format) = (self.images_written, format.into());
         let invalid = |cause| WriteError::Invalid(format!("image {index}: {cause}"));
         let image =
             self.images.get_mut(index).ok_or_else(|| invalid("it is not in the scene".into()))?;
+        if index >= self.own_images && format.texture_format().is_some_and(|f| f.lysa().is_none()) {
+            return Err(invalid(format!("Lysa cannot load {format}")));
+        }
         let owned: Vec<_> = levels.into_iter().collect();
         let levels: Vec<&[u8]> = owned.iter().map(AsRef::as_ref).collect();
         let layouts =

@@ -17,7 +17,7 @@ fn visit(file: &[u8]) -> Result<(), ParseError> {
     }
     let pack = AssetsPack::parse(file)?;
     for image in all(pack.images()) {
-        let known = ImageFormat::KNOWN.contains(&image.format());
+        let known = image.format().texture_format().is_some();
         assert_eq!(image.levels().count() as u32, if known { image.level_count() } else { 0 });
         for level in image.levels() {
             assert_eq!(all(level.rows()).concat().len() as u64, level.layout().tight_len());

@@ -18,8 +18,9 @@ fn read_blocks(file: &[u8]) -> Vec<Vec<u8>> {
 
 #[test]
 fn pitches_are_the_engines() {
-    let pitches =
-        |format, width| PITCHES.map(|rule| rule.layout(format, width, 8, 0).unwrap().pitch);
+    let pitches = |format: ImageFormat, width| {
+        PITCHES.map(|rule| rule.layout(format.texture_format().unwrap(), width, 8, 0).pitch)
+    };
     assert_eq!(pitches(ImageFormat::BC1, 64), [128, 256, 128]);
     assert_eq!(pitches(ImageFormat::BC4, 132), [384, 512, 264]);
     assert_eq!(pitches(ImageFormat::BC7, 68), [512, 512, 272]);

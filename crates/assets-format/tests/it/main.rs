@@ -17,7 +17,12 @@ use lysa_assets_format::{ImageFormat, RowPitch, write};
 /// Bytes that differ from level to level and from row to row.
 fn blocks(image: &write::Image<'_>, format: ImageFormat) -> Vec<Vec<u8>> {
     let level = |level| {
-        let layout = RowPitch::Tight.layout(format, image.width, image.height, level).unwrap();
+        let layout = RowPitch::Tight.layout(
+            format.texture_format().unwrap(),
+            image.width,
+            image.height,
+            level,
+        );
         let mut random = fastrand::Rng::with_seed(level.into());
         (0..layout.tight_len()).map(|_| random.u8(..)).collect()
     };

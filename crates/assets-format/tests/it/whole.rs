@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use lysa_assets_format::model::{Container, Content, Mesh, Model, Node, SceneInfo, Surface};
 use lysa_assets_format::write::{self, ModelImage, Writer};
-use lysa_assets_format::{AssetsPack, ErrorKind, RowPitch};
+use lysa_assets_format::{AssetsPack, ErrorKind, RowPitch, TextureFormat};
 
 use crate::samples::NARROW;
 use crate::samples::whole::{
@@ -111,10 +111,10 @@ fn lysas_view_of_version_2_is_refused() {
 #[test]
 fn regions_cover_the_file_and_say_what_they_hold() {
     for (file, expected) in [
-        (version_2(), "T V16 I V8 V12 K16 V16 K4 K12 V8 V16 K4 image image T"),
+        (version_2(), "T V16 I V8 V12 K16 V16 K4 K12 V8 K4 V16 image image T"),
         (
             with_tail(),
-            "T I T V16 T V16 T V16 T V16 V16 V8 V12 K16 K4 K12 V8 V16 K4 image T K16 image",
+            "T I T V16 T V16 T V16 T V16 V16 V8 V12 K16 K4 K12 V8 K4 V16 image T K16 image",
         ),
     ] {
         let (mut end, mut found) = (0, Vec::new());
@@ -158,4 +158,17 @@ fn the_writer_refuses_what_the_reader_would() {
     assert_eq!(refusal(short), "node 0: its mesh names a joint that its skin does not have");
     let shared = Writer::version_2(Cursor::new(Vec::new()), &model()).unwrap_err();
     assert_eq!(shared.to_string(), "image 0: Lysa's image 0 does not exist");
+}
+
+#[test]
+fn formats_that_lysa_lacks_lie_only_where_it_does_not_look() {
+    let astc = TextureFormat::ASTC_6X6_SRGB;
+    let mut writer = Writer::with_model(Cursor::new(Vec::new()), &scene(), &model()).unwrap();
+    writer.write_image(astc, blocks(&SHADE, astc.into())).unwrap();
+    let refusal = writer.write_image(astc, blocks(&WALL, astc.into())).unwrap_err();
+    assert_eq!(refusal.to_string(), "image 1: Lysa cannot load ASTC 6x6 sRGB");
+
+    let file = finish(writer, &[WALL]);
+    let image = Model::parse(&file).unwrap().images.iter().last().unwrap();
+    assert_eq!((image.format().texture_format(), image.data().len()), (Some(astc), 32 + 16 + 16));
 }

@@ -26,7 +26,7 @@ fn rewritten(file: &[u8], offset: usize, bytes: &[u8]) -> Vec<u8> {
 
 fn visit(file: &[u8]) -> Result<(), ParseError> {
     let container = Container::parse(file)?;
-    black_box((format!("{:?}", container.model()), container.regions()));
+    black_box((container.model().meshes.to_vec(), container.regions()));
     let graph = container.model().graph()?;
     for animation in graph.animations() {
         let world = graph.pose().blend(animation, 0.5, 0.5).world_matrices();

@@ -93,7 +93,7 @@ fn mesh() -> Mesh<'static> {
         indices: INDICES.into(),
         positions: POSITIONS.into(),
         tangents: TANGENTS.into(),
-        colors: stream(&[[1.0, 0.0, 0.0, 1.0]; 3]),
+        colors: stream(&[[1.0, 0.5, 0.0, 1.0]; 3]),
         uv_sets: vec![UVS.into(), stream(&[[0.5, 0.5]; 3])].into(),
         influences: vec![influences].into(),
         targets: vec![bulge, MorphTarget::default()].into(),
