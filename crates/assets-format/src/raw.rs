@@ -38,7 +38,8 @@ records! {
     pub struct Header {
         /// [`MAGIC`].
         pub magic: [u8; 6],
-        /// Padding to the engine. In a file with our tag, 1 says that there is a tail.
+        /// Padding to the engine. In a file with our tag, 1 says that there is a tail. It is 1 in
+        /// version 2.
         pub has_tail: u8,
         /// Padding.
         pub pad0: u8,
@@ -67,11 +68,21 @@ records! {
     pub struct Image {
         /// Its name.
         pub name: Name,
-        /// The rest.
-        pub pixels: Pixels,
+        /// An [`ImageFormat`](crate::ImageFormat).
+        pub format: U32,
+        /// The width of level 0.
+        pub width: U32,
+        /// The height of level 0.
+        pub height: U32,
+        /// The number of mip levels.
+        pub level_count: U32,
+        /// Where its bytes start, from the start of the image data.
+        pub data_offset: U64,
+        /// Its length, with all padding.
+        pub data_size: U64,
     }
 
-    /// An image's shape and place.
+    /// An [`Image`] without its name, which the whole model stores in another way.
     pub struct Pixels {
         /// An [`ImageFormat`](crate::ImageFormat).
         pub format: U32,

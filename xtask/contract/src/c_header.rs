@@ -50,6 +50,8 @@ fn constants() -> Vec<String> {
     let mut lines = vec![
         text("ASSETS_MAGIC", &assets::MAGIC),
         number("ASSETS_VERSION", assets::VERSION),
+        number("ASSETS_VERSION_2", assets::VERSION_2),
+        text("ASSETS_TRAILER_MAGIC", &assets::TRAILER_MAGIC),
         number("ASSETS_NONE", assets::NONE),
     ];
     lines.extend(ImageFormat::KNOWN.iter().map(|format| {

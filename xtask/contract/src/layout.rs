@@ -95,8 +95,8 @@ macro_rules! records {
 
 records! {
     assets::Header => "assets_header" {
-        magic pad0 version image_count texture_count material_count mesh_count node_count clip_count
-        tag headers_size
+        magic has_tail pad0 version image_count texture_count material_count mesh_count node_count
+        clip_count tag headers_size
     }
     assets::Image => "assets_image" { name format width height level_count data_offset data_size }
     assets::Mip => "assets_mip" { offset size }
@@ -114,6 +114,10 @@ records! {
     assets::WideNode => "assets_wide_node" { name mesh pad0 transform child_count pad1 }
     assets::Clip => "assets_clip" { name track_count }
     assets::Track => "assets_track" { node kind interpolation key_count }
+    assets::Trailer => "assets_trailer" { tail_len chunks_len checksum pad0 magic }
+    assets::Chunk => "assets_chunk" { tag len }
+    assets::Stream => "assets_stream" { offset count stride encoding base }
+    assets::Pixels => "assets_pixels" { format width height level_count data_offset data_size }
 
     rpack::Header => "rpack_header" { magic version count }
     rpack::Record => "rpack_record" { path offset size }

@@ -66,9 +66,10 @@ macro_rules! for_each_table {
         $each!(*b"SKIN", skins);
         $each!(*b"LITE", lights);
         $each!(*b"CAMS", cameras);
-        $each!(*b"CLIP", clips);
+        $each!($crate::model::tables::CLIPS_TAG, clips);
     };
 }
 pub(crate) use for_each_table;
 
+pub(crate) const CLIPS_TAG: [u8; 4] = *b"CLIP";
 pub(crate) const IMAGES_TAG: [u8; 4] = *b"IMGS";

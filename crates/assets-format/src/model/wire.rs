@@ -25,6 +25,7 @@ pub trait Sink<'a> {
 }
 
 /// A stream without its type.
+#[cfg_attr(not(feature = "std"), expect(dead_code, reason = "the writer reads the rest"))]
 #[derive(Clone, Copy)]
 pub struct Elements<'a> {
     /// They start with the first element, and end with the last or its padding.

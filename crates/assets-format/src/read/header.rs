@@ -10,6 +10,10 @@ pub fn read_header<'data>(cursor: &mut Cursor<'data>) -> Result<&'data raw::Head
         let cause = "only versions 1 and 2 of the .assets format are supported";
         return Err(ParseError::new(ErrorKind::UnsupportedVersion, 0, cause).found(header.version));
     }
+    if header.version == raw::VERSION_2 && header.has_tail != 1 {
+        let cause = "this is another program's version 2, which does not hold the whole model";
+        return Err(ParseError::new(ErrorKind::UnsupportedVersion, 0, cause));
+    }
     Ok(header)
 }
 

@@ -125,7 +125,7 @@ fn record_starts<'data>(
 ) -> Result<[Cursor<'data>; 7]> {
     let textures = skip(images, header.image_count, "image", |cursor| {
         let image: &raw::Image = cursor.take()?;
-        cursor.take_slice::<raw::Mip>(image.pixels.level_count)
+        cursor.take_slice::<raw::Mip>(image.level_count)
     })?;
     let materials = skip(textures, header.texture_count, "texture", Cursor::take::<raw::Texture>)?;
     let meshes = skip(materials, header.material_count, "material", Cursor::take::<raw::Material>)?;

@@ -10,7 +10,7 @@ use zerocopy::{FromZeros, IntoBytes};
 
 use super::model::Model;
 use super::scene::Scene;
-use crate::model::tables::for_each_table;
+use crate::model::tables::{CLIPS_TAG, for_each_table};
 use crate::model::wire::{Elements, Encode, Sink};
 use crate::model::{Element, Stream};
 use crate::raw;
@@ -18,15 +18,34 @@ use crate::raw;
 /// A stored stream serves at most so many records, which keeps a file within the reader's limit.
 const MAX_USES: u32 = 32;
 
+/// The bytes of the streams that the whole model stores itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StreamBytes {
+    /// Indices, vertices and morph targets.
+    pub geometry: u64,
+    /// The clips' times and values.
+    pub keys: u64,
+}
+
+impl StreamBytes {
+    pub(super) fn total(self) -> u64 {
+        self.geometry + self.keys
+    }
+}
+
 /// The tables in which a model differs from Lysa's view.
 #[derive(Default)]
 pub struct Chunks<'a> {
     bytes: Vec<u8>,
     streams: Vec<Wanted<'a>>,
+    /// That of the chunk being written.
+    tag: [u8; 4],
 }
 
 /// A stream whose record is still blank.
 struct Wanted<'a> {
+    in_clips: bool,
     field: &'static str,
     elements: Elements<'a>,
     record_at: usize,
@@ -50,6 +69,7 @@ impl<'a> Chunks<'a> {
         const HEADER_LEN: usize = size_of::<raw::Chunk>();
         let start = self.bytes.len();
         self.bytes.resize(start + HEADER_LEN, 0);
+        self.tag = tag;
         table.encode("", self);
         let len = ((self.bytes.len() - start - HEADER_LEN) as u64).into();
         self.bytes[start..][..HEADER_LEN].copy_from_slice(raw::Chunk { tag, len }.as_bytes());
@@ -72,25 +92,27 @@ impl<'a> Chunks<'a> {
         out: &mut impl Write,
         start: u64,
         stored: impl FnOnce() -> Stored,
-    ) -> io::Result<(Vec<u8>, u64)> {
+    ) -> io::Result<(Vec<u8>, StreamBytes)> {
         let mut stored = if self.streams.is_empty() { Stored::default() } else { stored() };
-        let mut offset = start;
-        self.streams.sort_by_key(|stream| (stream.field, stream.elements.size));
-        for Wanted { elements, record_at, .. } in self.streams {
+        let mut written = StreamBytes::default();
+        self.streams.sort_by_key(|stream| (stream.in_clips, stream.field, stream.elements.size));
+        for Wanted { in_clips, elements, record_at, .. } in self.streams {
             let bytes = tight(&elements);
             let (record, uses) = stored
                 .0
                 .entry(key(&elements, &bytes))
                 .or_insert_with(|| (raw::Stream::new_zeroed(), MAX_USES));
             if *uses == MAX_USES {
+                let offset = start + written.total();
                 (*record, *uses) = (place(offset, elements.len, elements.size.into(), 0), 0);
                 out.write_all(&bytes)?;
-                offset += bytes.len() as u64;
+                *(if in_clips { &mut written.keys } else { &mut written.geometry }) +=
+                    bytes.len() as u64;
             }
             *uses += 1;
             self.bytes[record_at..][..size_of::<raw::Stream>()].copy_from_slice(record.as_bytes());
         }
-        Ok((self.bytes, offset - start))
+        Ok((self.bytes, written))
     }
 }
 
@@ -101,7 +123,8 @@ impl<'a> Sink<'a> for Chunks<'a> {
 
     fn stream(&mut self, field: &'static str, elements: Elements<'a>) {
         if elements.len > 0 {
-            self.streams.push(Wanted { field, elements, record_at: self.bytes.len() });
+            let in_clips = self.tag == CLIPS_TAG;
+            self.streams.push(Wanted { in_clips, field, elements, record_at: self.bytes.len() });
         }
         self.bytes(raw::Stream::new_zeroed().as_bytes());
     }

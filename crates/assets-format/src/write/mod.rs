@@ -35,6 +35,7 @@ mod scene;
 mod tail;
 mod writer;
 
+pub use chunks::StreamBytes;
 pub use model::{Model, ModelImage};
 pub use scene::{Clip, Image, Mesh, Node, Scene, Surface, Track};
 pub use writer::{WriteError, Writer};

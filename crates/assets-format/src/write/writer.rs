@@ -7,7 +7,7 @@ use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 
 use zerocopy::{FromZeros, IntoBytes};
 
-use super::chunks::{Chunks, Stored};
+use super::chunks::{Chunks, Stored, StreamBytes};
 use super::images::{PlannedImage, write_zeros};
 use super::model::{Model, ModelImage, check_model, same_images};
 use super::scene::Scene;
@@ -44,6 +44,7 @@ pub struct Writer<W: Write + Seek> {
     /// What the next image's record calls its offset.
     next_image: u64,
     tail: Option<Tail>,
+    stream_bytes: StreamBytes,
 }
 
 impl<W: Write + Seek> Writer<W> {
@@ -106,6 +107,7 @@ impl<W: Write + Seek> Writer<W> {
             images_written: 0,
             next_image: 0,
             tail: None,
+            stream_bytes: StreamBytes::default(),
         })
     }
 
@@ -125,14 +127,14 @@ impl<W: Write + Seek> Writer<W> {
         stored: impl FnOnce() -> Stored,
     ) -> Result<Self, WriteError> {
         let start = self.out.stream_position()? - self.origin;
-        let (chunks, streams_len) = chunks.write_streams(&mut self.out, start, stored)?;
+        let (chunks, written) = chunks.write_streams(&mut self.out, start, stored)?;
         let mut own = 0..;
         let images = model.images.iter().map(|image| match *image {
             ModelImage::Lysa { name, index } => (name.into(), self.own_images + index),
             ModelImage::Own(image) => (image.name.into(), own.next().unwrap_or_default()),
         });
         self.tail = Some(Tail { chunks, images: images.collect(), start, chunks_at: 0, lysa });
-        self.next_image = start + streams_len;
+        (self.next_image, self.stream_bytes) = (start + written.total(), written);
         self.close_tail_when_full()?;
         Ok(self)
     }
@@ -158,6 +160,11 @@ impl<W: Write + Seek> Writer<W> {
             lysa.image_data_at = tail.chunks_at + (room.len() + keys.len()) as u64;
         }
         Ok(())
+    }
+
+    /// What the whole model's own streams take. Those that it shares with Lysa's view take nothing.
+    pub fn stream_bytes(&self) -> StreamBytes {
+        self.stream_bytes
     }
 
     /// Writes the next image and returns the bytes that it takes in the file.
@@ -248,6 +255,7 @@ fn check_whole(
 fn header_of_version_2(file_len: u64) -> raw::Header {
     raw::Header {
         magic: raw::MAGIC,
+        has_tail: 1,
         version: raw::VERSION_2.into(),
         headers_size: file_len.into(),
         ..FromZeros::new_zeroed()

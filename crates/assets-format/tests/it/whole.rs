@@ -43,6 +43,9 @@ fn the_tail_points_into_lysas_buffers_and_images() {
     let first_chunk = container.chunks().next().unwrap().offset - 12;
     // Colours, second UVs, joints, weights, one target, shared times, three tracks and one image.
     let own: usize = [48, 24, 24, 48, 36, 8, 72, 32, 16, 48 + 32 + 16].iter().sum();
+    let streams =
+        Writer::with_model(Cursor::new(Vec::new()), &scene(), &model()).unwrap().stream_bytes();
+    assert_eq!((streams.geometry, streams.keys), (180, 128));
     assert!((own..own + 16).contains(&(first_chunk - container.tail().unwrap().start)));
 }
 
@@ -111,10 +114,10 @@ fn lysas_view_of_version_2_is_refused() {
 #[test]
 fn regions_cover_the_file_and_say_what_they_hold() {
     for (file, expected) in [
-        (version_2(), "T V16 I V8 V12 K16 V16 K4 K12 V8 K4 V16 image image T"),
+        (version_2(), "T V16 I V8 V12 V16 V8 V16 K16 K4 K12 K4 image image T"),
         (
             with_tail(),
-            "T I T V16 T V16 T V16 T V16 V16 V8 V12 K16 K4 K12 V8 K4 V16 image T K16 image",
+            "T I T V16 T V16 T V16 T V16 V16 V8 V12 V8 V16 K16 K4 K12 K4 image T K16 image",
         ),
     ] {
         let (mut end, mut found) = (0, Vec::new());

@@ -21,7 +21,8 @@ pub fn write(scene: &Scene<'_>, formats: &[ImageFormat]) -> Result<Vec<u8>> {
     let mut writer = Writer::new(Cursor::new(Vec::new()), scene)?;
     for (image, &format) in scene.images.iter().zip(formats) {
         let level = |level| {
-            let layout = RowPitch::Tight.layout(format, image.width, image.height, level)?;
+            let layout =
+                RowPitch::Tight.layout(format.texture_format()?, image.width, image.height, level);
             Some(pattern((format.0 + level) as usize, layout.tight_len() as usize))
         };
         let levels: Option<Vec<_>> = (0..image.level_count).map(level).collect();
