@@ -27,7 +27,8 @@ impl TestImage {
         // Without this bit no exponent is all ones, so every float is finite.
         let mask = if is_float { 0xbf } else { 0xff };
         let levels = (0..=width.max(height).ilog2()).map(|level| {
-            let layout = RowPitch::Tight.layout(format, width, height, level).unwrap();
+            let layout =
+                RowPitch::Tight.layout(format.texture_format().unwrap(), width, height, level);
             let mut bytes: Vec<u8> =
                 (0..layout.tight_len()).map(|_| random.u8(..) & mask).collect();
             if [ImageFormat::BC1, ImageFormat::BC1_SRGB].contains(&format) {
