@@ -106,18 +106,21 @@ pub(crate) fn byte_length(width: u32, height: u32) -> Result<usize> {
 
 #[cfg(feature = "image")]
 fn restate(error: lysa_pixels::Error, file: &[u8]) -> crate::Error {
-    use lysa_pixels::Error::{OutOfMemory, TooLarge, Unreadable};
+    use lysa_pixels::Error::{OutOfMemory, TooLarge, Unreadable, Unsupported};
     use lysa_pixels::Kind;
 
     use crate::error::feature_off;
     use crate::{Error, ErrorKind};
     match (&error, Kind::of(file)) {
         (Unreadable { .. }, Some(Kind::WebP)) => feature_off("WebP", "webp"),
-        (Unreadable { .. }, Some(Kind::Ktx2)) => feature_off("KTX2 as an image", "basis"),
+        (Unreadable { .. }, Some(Kind::Ktx2 | Kind::Dds)) => {
+            feature_off("KTX2 or DDS as an image", "basis")
+        }
         (Unreadable { .. }, _) => {
             Error::invalid(format_args!("this is not a PNG or JPEG: {error}"))
         }
         (TooLarge { .. } | OutOfMemory { .. }, _) => Error::new(ErrorKind::Limit, error),
+        (Unsupported { .. }, _) => Error::new(ErrorKind::Unsupported, error),
         _ => Error::invalid(error),
     }
 }

@@ -1,6 +1,7 @@
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use crate::kind::Kind;
 
-use crate::{Kind, MAX_SIDE};
+/// The longest side that an image may have, which is also the limit of today's GPUs.
+pub const MAX_SIDE: u32 = 16384;
 
 /// Why a file could not be decoded.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -33,6 +34,14 @@ pub enum Error {
         /// The decoder's reason.
         cause: String,
     },
+    /// The file may be sound, but does not hold one image that can be read as RGBA8.
+    #[error("the {kind} file holds {what}, which cannot be read as an image")]
+    Unsupported {
+        /// The file format.
+        kind: Kind,
+        /// What it holds.
+        what: String,
+    },
     /// A side is longer than [`MAX_SIDE`].
     #[error("the image is {width}x{height}, but a side may be at most {MAX_SIDE}")]
     TooLarge {
@@ -62,6 +71,6 @@ pub(crate) fn contain<T>(
     kind: Kind,
     decode: impl FnOnce() -> Result<T, Error>,
 ) -> Result<T, Error> {
-    catch_unwind(AssertUnwindSafe(decode))
-        .unwrap_or_else(|_| Err(Error::damaged(kind, "its decoder panicked")))
+    lysa_contain::contain(decode)
+        .unwrap_or_else(|panic| Err(Error::damaged(kind, format!("its decoder panicked: {panic}"))))
 }

@@ -1,51 +1,71 @@
 //! JPEG, streamed unless it is progressive.
 
+use std::borrow::Cow;
+
 use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{JpegDecoder, ScanlineReadStatus, ScanlineStatus};
 
+use crate::error::Error;
+use crate::flaw::Flaw;
+use crate::info::Info;
+use crate::kind::Kind;
 use crate::rows::{Layout, Opened, Rows};
-use crate::{Error, Info, Kind};
 
 /// Huffman coding spends at least a bit on every 8x8 block.
 const MOST_PIXELS_PER_BYTE: u64 = 8 * 64;
 
+const SCAN: u8 = 0xda;
 const END_MARKER: [u8; 2] = [0xff, 0xd9];
 const CUT_OFF: Error = Error::CutOff(Kind::Jpeg);
 
-pub(crate) fn open(file: &[u8]) -> Opened<'_> {
+pub(crate) fn open(file: &[u8]) -> Result<Opened<'_>, Error> {
+    if has_end_marker(file) {
+        return open_sound(file.into());
+    }
+    // The decoder reads zero bits past the end of a progressive scan, and says nothing. So the file
+    // is whole only if one bits in their place give the same pixels.
+    let data = file.strip_suffix(&END_MARKER[..1]).unwrap_or(file);
+    let ended = |padding: &[u8]| open_sound([data, padding, &END_MARKER].concat().into());
+    if ended(&[])?.try_out()? != ended(&[0xff, 0].repeat(8))?.try_out()? {
+        return Err(CUT_OFF);
+    }
+    Ok(Opened { flaws: vec![Flaw::NoEnd(Kind::Jpeg)], ..ended(&[])? })
+}
+
+/// The headers are left out of the search, as they may hold a thumbnail with an end of its own.
+fn has_end_marker(file: &[u8]) -> bool {
+    let first_scan = segments(file).find(|&(marker, _)| marker == SCAN);
+    let start = first_scan.map_or(0, |(_, body)| body.as_ptr().addr() - file.as_ptr().addr());
+    file[start..].array_windows().rfind(|&&pair| pair == END_MARKER).is_some()
+}
+
+fn open_sound(file: Cow<'_, [u8]>) -> Result<Opened<'_>, Error> {
+    let (most_pixels, lacks_scans) = (file.len() as u64 * MOST_PIXELS_PER_BYTE, lacks_scans(&file));
     let options = DecoderOptions::default().set_max_width(usize::MAX).set_max_height(usize::MAX);
     // Sloppy headers are common and harmless. A lenient decoder of the pixels, though, paints
     // whatever is missing grey and reports success.
     let lenient = options.set_strict_mode(false);
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(file), lenient);
     decoder.decode_headers().map_err(explain)?;
-    // Decoding would find a cut too, but only after all the work. The headers are left out of the
-    // search, as they may hold a thumbnail with an end marker of its own.
-    let headers_len = decoder.inner_reader().position().map_err(|_| CUT_OFF)? as usize;
-    let scans = file.get(headers_len..).unwrap_or_default();
-    scans.array_windows().rfind(|&&pair| pair == END_MARKER).ok_or(CUT_OFF)?;
     let (width, height) = decoder.dimensions().ok_or(CUT_OFF)?;
-    let info =
-        Info { kind: Kind::Jpeg, width: width as u32, height: height as u32, has_alpha: false }
-            .checked(file.len() as u64 * MOST_PIXELS_PER_BYTE)?;
-    if lacks_scans(file) {
+    let info = Info::new(Kind::Jpeg, (width as u32, height as u32), false).checked(most_pixels)?;
+    if lacks_scans {
         return Err(CUT_OFF);
     }
 
     let direct = matches!(decoder.input_colorspace(), Some(ColorSpace::YCbCr | ColorSpace::Luma));
     let output = if direct { ColorSpace::RGBA } else { ColorSpace::RGB };
     decoder.set_options(options.set_strict_mode(true).jpeg_set_out_colorspace(output));
-    Ok((info, Box::new(Stream { decoder, width, rgb: (!direct).then(Vec::new) })))
+    Ok(Opened::new(info, Box::new(Stream { decoder, width, rgb: (!direct).then(Vec::new) })))
 }
 
 /// Whether a progressive file ends before each coefficient of each component has its last bit. The
 /// decoder takes that for a whole picture, and gives a blurred one.
 fn lacks_scans(file: &[u8]) -> bool {
     const PROGRESSIVE_FRAME: u8 = 0xc2;
-    const SCAN: u8 = 0xda;
 
     // By the component's id, a bit for each unfinished coefficient.
     let mut unfinished = [0u64; 256];
@@ -84,7 +104,7 @@ fn segments(mut rest: &[u8]) -> impl Iterator<Item = (u8, &[u8])> {
 }
 
 struct Stream<'a> {
-    decoder: JpegDecoder<ZCursor<&'a [u8]>>,
+    decoder: JpegDecoder<ZCursor<Cow<'a, [u8]>>>,
     width: usize,
     /// A row, for the colour spaces that the decoder turns only into RGB.
     rgb: Option<Vec<u8>>,

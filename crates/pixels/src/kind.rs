@@ -14,8 +14,10 @@ pub enum Kind {
     WebP,
     /// TGA, with the feature `tga`.
     Tga,
-    /// KTX2, with the feature `basis`, if it holds Basis Universal data.
+    /// KTX2: Basis Universal and ASTC with the feature `basis`, and plain or BCn with `textures`.
     Ktx2,
+    /// DDS, with the feature `textures`.
+    Dds,
 }
 
 impl Kind {
@@ -26,6 +28,7 @@ impl Kind {
             [0xff, 0xd8, 0xff, ..] => Self::Jpeg,
             [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Self::WebP,
             _ if file.starts_with(b"\xabKTX 20\xbb") => Self::Ktx2,
+            [b'D', b'D', b'S', b' ', ..] => Self::Dds,
             // TGA has no signature, but few files have its palette flag, type and depth by chance.
             [_, 0 | 1, 1..=3 | 9..=11, ..]
                 if matches!(file.get(16), Some(8 | 15 | 16 | 24 | 32)) =>
@@ -45,6 +48,7 @@ impl fmt::Display for Kind {
             Self::WebP => "WebP",
             Self::Tga => "TGA",
             Self::Ktx2 => "KTX2",
+            Self::Dds => "DDS",
         })
     }
 }
@@ -56,11 +60,10 @@ pub(crate) fn describe(file: &[u8]) -> &'static str {
             concat!($what, " file, which is not supported here; save it as PNG or JPEG")
         };
     }
-    const SIGNATURES: [(&[u8], &str); 9] = [
+    const SIGNATURES: [(&[u8], &str); 8] = [
         (b"version https://git-lfs", "a Git LFS pointer, not the image; run `git lfs pull`"),
         (b"GIF8", resave!("a GIF")),
         (b"BM", resave!("a BMP")),
-        (b"DDS ", resave!("a DDS")),
         (b"II*\0", resave!("a TIFF")),
         (b"MM\0*", resave!("a TIFF")),
         (b"8BPS", resave!("a Photoshop")),
@@ -71,6 +74,7 @@ pub(crate) fn describe(file: &[u8]) -> &'static str {
         Some(Kind::WebP) => resave!("a WebP"),
         Some(Kind::Tga) => resave!("a TGA"),
         Some(Kind::Ktx2) => resave!("a KTX2"),
+        Some(Kind::Dds) => resave!("a DDS"),
         _ if file.is_empty() => "empty",
         _ if file.get(4..11) == Some(b"ftypavi") => resave!("an AVIF"),
         _ => SIGNATURES

@@ -1,47 +1,97 @@
 //! The formats that the `image` crate decodes whole.
 
+use std::borrow::Cow;
 use std::io::{Cursor, ErrorKind};
 
 use image::{ImageDecoder, ImageError};
 
+use crate::error::Error;
+use crate::flaw::Flaw;
+use crate::info::Info;
+use crate::kind::Kind;
 use crate::rows::{self, Layout, Opened};
-use crate::{Error, Info, Kind};
 
 #[cfg(feature = "webp")]
-pub(crate) fn open_webp(file: &[u8]) -> Opened<'_> {
+pub(crate) fn open_webp(file: &[u8]) -> Result<Opened<'_>, Error> {
     let riff_len = file[4..].first_chunk().map_or(0, |&bytes| u32::from_le_bytes(bytes));
-    if (file.len() as u64) < u64::from(riff_len) + 8 {
-        return Err(Error::CutOff(Kind::WebP));
-    }
+    let is_whole = file.len() as u64 >= u64::from(riff_len) + 8;
+    let file = match is_whole {
+        true => Cow::from(file),
+        false => webp_up_to_pixels(file).ok_or(Error::CutOff(Kind::WebP))?.into(),
+    };
     // A flat image of any size fits in a few bytes.
-    open(Kind::WebP, image::codecs::webp::WebPDecoder::new(Cursor::new(file)), u64::MAX)
+    let decoder = image::codecs::webp::WebPDecoder::new(Cursor::new(file));
+    let flaws = Vec::from_iter((!is_whole).then_some(Flaw::NoEnd(Kind::WebP)));
+    Ok(Opened { flaws, ..open(Kind::WebP, decoder, u64::MAX, false)? })
+}
+
+/// A sound file that ends with the first picture, if that is whole.
+#[cfg(feature = "webp")]
+fn webp_up_to_pixels(file: &[u8]) -> Option<Vec<u8>> {
+    const FLAGS_AT: usize = 20;
+    const HAS_EXIF_OR_XMP: u8 = 0x0c;
+    let mut start = 12;
+    let end = loop {
+        let (name, length) = file.get(start..)?.first_chunk::<8>()?.split_first_chunk::<4>()?;
+        let end = (start + 8).checked_add(u32::from_le_bytes(*length.first_chunk()?) as usize)?;
+        if matches!(name, b"VP8 " | b"VP8L" | b"ANMF") {
+            break end;
+        }
+        start = end.checked_next_multiple_of(2)?;
+    };
+    let mut sound = file.get(..end)?.to_vec();
+    sound.resize(end.next_multiple_of(2), 0);
+    let riff_len = u32::try_from(sound.len() - 8).ok()?;
+    sound[4..8].copy_from_slice(&riff_len.to_le_bytes());
+    if sound[12..].starts_with(b"VP8X") {
+        *sound.get_mut(FLAGS_AT)? &= !HAS_EXIF_OR_XMP;
+    }
+    Some(sound)
 }
 
 #[cfg(feature = "tga")]
-pub(crate) fn open_tga(file: &[u8]) -> Opened<'_> {
+pub(crate) fn open_tga(file: &[u8]) -> Result<Opened<'_>, Error> {
+    const DESCRIPTOR_AT: usize = 17;
+    let header: &[u8; 18] = file.first_chunk().ok_or(Error::CutOff(Kind::Tga))?;
+    let (has_palette, is_grey) = (header[2] & 3 == 1, header[2] & 3 == 3);
+    let (bits, stated) = (header[if has_palette { 7 } else { 16 }], header[DESCRIPTOR_AT] & 15);
+    let alpha_bits = if bits == 32 || (is_grey && bits == 16) { 8 } else { 0 };
+    let is_plausible = stated == alpha_bits || matches!((bits, stated), (32, 0) | (16, 1) | (8, 8));
+    let (mut file, mut flaws) = (Cow::from(file), Vec::new());
+    if !is_plausible {
+        file.to_mut()[DESCRIPTOR_AT] ^= stated ^ alpha_bits;
+        flaws.push(Flaw::AlphaBits);
+    }
+    // With 32 bits and no alpha stated, some writers mean alpha and others leave the byte 0.
+    let may_be_padding = (bits, stated) == (32, 0);
     // A run of 128 pixels takes at least two bytes.
     let most_pixels = file.len() as u64 * 64;
-    open(Kind::Tga, image::codecs::tga::TgaDecoder::new(Cursor::new(file)), most_pixels)
+    let decoder = image::codecs::tga::TgaDecoder::new(Cursor::new(file));
+    Ok(Opened { flaws, ..open(Kind::Tga, decoder, most_pixels, may_be_padding)? })
 }
 
 fn open<'a>(
     kind: Kind,
     decoder: Result<impl ImageDecoder + Send + 'a, ImageError>,
     most_pixels: u64,
-) -> Opened<'a> {
+    alpha_may_be_padding: bool,
+) -> Result<Opened<'a>, Error> {
     let decoder = decoder.map_err(|error| explain(kind, error))?;
     let ((width, height), color_type) = (decoder.dimensions(), decoder.color_type());
     let has_alpha = color_type.has_alpha();
-    let info = Info { kind, width, height, has_alpha }.checked(most_pixels)?;
+    let info = Info::new(kind, (width, height), has_alpha).checked(most_pixels)?;
     let layout = Layout::bytes(color_type.channel_count().into());
     let decode = move || {
         let mut stored = rows::zeroed(decoder.total_bytes() as usize, info)?;
         // The decoders keep a working copy of their own.
         rows::check_memory(4 * info.pixel_count(), info)?;
         decoder.read_image(&mut stored).map_err(|error| explain(kind, error))?;
+        if alpha_may_be_padding && stored.iter().skip(3).step_by(4).all(|&alpha| alpha == 0) {
+            stored.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = 255);
+        }
         Ok(stored)
     };
-    Ok((info, rows::whole(layout, decode)))
+    Ok(Opened::new(info, rows::whole(layout, decode)))
 }
 
 fn explain(kind: Kind, error: ImageError) -> Error {

@@ -1,66 +1,56 @@
 //! PNG, streamed unless it is interlaced.
 
+use std::borrow::Cow;
 use std::io::{Cursor, ErrorKind};
 
 use png::{BitDepth, Decoder, DecodingError, Transformations};
 
+use crate::error::Error;
+use crate::flaw::Flaw;
+use crate::info::Info;
+use crate::kind::Kind;
+use crate::png_chunks::{self, Mended};
 use crate::rows::{self, Layout, Opened, Rows};
-use crate::{Error, Info, Kind};
 
-const SIGNATURE_LEN: usize = 8;
 /// The most bytes that Deflate can make of one.
 const BEST_DEFLATE_RATIO: u64 = 1032;
 
-pub(crate) fn open(file: &[u8]) -> Opened<'_> {
+pub(crate) fn open(file: &[u8]) -> Result<Opened<'_>, Error> {
+    let Mended { file, flaws } = png_chunks::mend(file)?;
+    if flaws.contains(&Flaw::NoEnd(Kind::Png)) {
+        open_sound(file.as_ref().into())?.try_out()?;
+    }
+    Ok(Opened { flaws, ..open_sound(file)? })
+}
+
+fn open_sound(file: Cow<'_, [u8]>) -> Result<Opened<'_>, Error> {
+    let file_len = file.len() as u64;
     let mut decoder = Decoder::new(Cursor::new(file));
     decoder.set_transformations(Transformations::EXPAND);
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let header = decoder.read_header_info().map_err(explain)?;
-    if ends_inside_a_chunk(file) {
-        return Err(Error::CutOff(Kind::Png));
-    }
-    let most_pixels = file.len() as u64 * BEST_DEFLATE_RATIO * 8 / header.bits_per_pixel() as u64;
+    let most_pixels = file_len * BEST_DEFLATE_RATIO * 8 / header.bits_per_pixel() as u64;
     let (width, height) = header.size();
-    let info = Info { kind: Kind::Png, width, height, has_alpha: false }.checked(most_pixels)?;
+    let info = Info::new(Kind::Png, (width, height), false).checked(most_pixels)?;
 
     let mut reader = decoder.read_info().map_err(explain)?;
     let (color_type, depth) = reader.output_color_type();
     let layout = Layout { channels: color_type.samples(), wide: depth == BitDepth::Sixteen };
     let info = Info { has_alpha: matches!(layout.channels, 2 | 4), ..info };
-    if reader
-        .info()
-        .frame_control
-        .is_some_and(|frame| (frame.width, frame.height) != (width, height))
-    {
-        return Err(Error::damaged(Kind::Png, "its first frame is not the size of the image"));
-    }
     if !reader.info().interlaced {
-        return Ok((info, Box::new(Stream { reader, layout, width: width as usize })));
+        return Ok(Opened::new(info, Box::new(Stream { reader, layout, width: width as usize })));
     }
     let decode = move || {
         let mut stored = rows::zeroed(info.pixel_count() * layout.pixel_len(), info)?;
         reader.next_frame(&mut stored).map_err(explain)?;
         Ok(stored)
     };
-    Ok((info, rows::whole(layout, decode)))
-}
-
-/// Decoding would find such a cut too, but only after all the work.
-fn ends_inside_a_chunk(file: &[u8]) -> bool {
-    let mut rest = file.get(SIGNATURE_LEN..);
-    while let Some(&[a, b, c, d, ref after_length @ ..]) = rest {
-        if after_length.starts_with(b"IEND") {
-            return false;
-        }
-        // The name and the checksum are not counted in the length.
-        rest = after_length.get((u32::from_be_bytes([a, b, c, d]) as usize).saturating_add(8)..);
-    }
-    rest != Some(&[])
+    Ok(Opened::new(info, rows::whole(layout, decode)))
 }
 
 struct Stream<'a> {
-    reader: png::Reader<Cursor<&'a [u8]>>,
+    reader: png::Reader<Cursor<Cow<'a, [u8]>>>,
     layout: Layout,
     width: usize,
 }

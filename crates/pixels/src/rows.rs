@@ -2,7 +2,9 @@
 
 use std::hint::black_box;
 
-use crate::{Error, Info};
+use crate::error::Error;
+use crate::flaw::Flaw;
+use crate::info::Info;
 
 /// A decoder whose header has been read.
 pub(crate) trait Rows: Send {
@@ -15,7 +17,30 @@ pub(crate) trait Rows: Send {
     }
 }
 
-pub(crate) type Opened<'a> = Result<(Info, Box<dyn Rows + 'a>), Error>;
+pub(crate) struct Opened<'a> {
+    pub info: Info,
+    pub rows: Box<dyn Rows + 'a>,
+    pub flaws: Vec<Flaw>,
+}
+
+impl<'a> Opened<'a> {
+    pub fn new(info: Info, rows: Box<dyn Rows + 'a>) -> Self {
+        Self { info, rows, flaws: Vec::new() }
+    }
+
+    /// Decodes a file that lacks its end, since only that tells whether pixels are lost too. Returns
+    /// their checksum.
+    pub fn try_out(mut self) -> Result<u32, Error> {
+        let (mut row, mut checksum) =
+            (vec![0; 4 * self.info.width as usize], crc32fast::Hasher::new());
+        let read = (0..self.info.height)
+            .try_for_each(|_| self.rows.read(&mut row).map(|()| checksum.update(&row)));
+        match read.and_then(|()| self.rows.finish()) {
+            Err(Error::Damaged { .. }) => Err(Error::CutOff(self.info.kind)),
+            outcome => outcome.map(|()| checksum.finalize()),
+        }
+    }
+}
 
 /// How a decoder stores a pixel.
 #[derive(Clone, Copy, PartialEq, Eq)]

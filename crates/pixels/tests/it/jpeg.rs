@@ -1,5 +1,5 @@
 use jpeg_encoder::{ColorType, Encoder, SamplingFactor};
-use lysa_pixels::{Error, Kind, Reader, decode};
+use lysa_pixels::{Error, Flaw, Kind, Reader, decode};
 
 use crate::{assert_robust, pixels};
 
@@ -56,9 +56,27 @@ fn every_kind_becomes_rgba() {
 fn every_cut_is_refused() {
     for setup in [(|_| ()) as Setup, |encoder| encoder.set_progressive(true)] {
         let file = jpeg(ColorType::Rgb, setup);
-        assert_robust(&file, 0);
+        assert_robust(&file, 2);
         let cut = &file[..position(&file, 0xda) + 16];
         assert_eq!(Reader::new(cut).err(), Some(Error::CutOff(Kind::Jpeg)));
+    }
+}
+
+#[test]
+fn a_file_that_lacks_only_its_end_marker_is_read() {
+    let setups: [Setup; 3] = [
+        |_| (),
+        |encoder| encoder.set_progressive(true),
+        |encoder| encoder.set_restart_interval(2),
+    ];
+    for setup in setups {
+        let file = jpeg(ColorType::Rgb, setup);
+        for cut in [&file[..file.len() - 2], &file[..file.len() - 1]] {
+            assert_eq!(pixels(cut), pixels(&file));
+            assert_eq!(decode(cut).unwrap().flaws, [Flaw::NoEnd(Kind::Jpeg)]);
+        }
+        assert_eq!(decode(&file).unwrap().flaws, []);
+        assert_eq!(decode(&file[..file.len() - 4]), Err(Error::CutOff(Kind::Jpeg)));
     }
 }
 

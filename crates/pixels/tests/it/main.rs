@@ -3,6 +3,7 @@
 mod jpeg;
 mod others;
 mod png;
+mod textures;
 
 use lysa_pixels::{Error, Reader, decode};
 

@@ -1,6 +1,6 @@
 use image::ExtendedColorType::Rgba8;
 use image::codecs::webp::WebPEncoder;
-use lysa_pixels::{Error, Kind, Reader, decode};
+use lysa_pixels::{Error, Flaw, Kind, Reader, decode};
 
 use crate::{assert_robust, pixels};
 
@@ -10,8 +10,13 @@ fn lossless_webp_keeps_every_value() {
     let mut file = Vec::new();
     WebPEncoder::new_lossless(&mut file).encode(&rgba, 2, 5, Rgba8).unwrap();
     assert_eq!(pixels(&file).as_flattened(), rgba);
-    assert_robust(&file, 0);
-    assert_eq!(decode(&file[..file.len() - 1]), Err(Error::CutOff(Kind::WebP)));
+    let padding = usize::from(file[16] % 2);
+    assert_robust(&file, padding);
+    assert_eq!(decode(&file[..file.len() - padding - 1]), Err(Error::CutOff(Kind::WebP)));
+
+    file[4] += 8;
+    assert_eq!(pixels(&file).as_flattened(), rgba);
+    assert_eq!(decode(&file).unwrap().flaws, [Flaw::NoEnd(Kind::WebP)]);
 }
 
 #[test]
@@ -38,6 +43,18 @@ fn tga_rows_and_channels_are_put_in_order() {
     assert!(matches!(Reader::new(&run(60)), Err(Error::TooShort { .. })));
 }
 
+#[test]
+fn tga_alpha_that_is_not_there_is_opaque() {
+    let header =
+        |bits, alpha_bits| [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, bits, alpha_bits];
+    let claiming_alpha = [&header(24, 8)[..], &[1, 2, 3]].concat();
+    assert_eq!(pixels(&claiming_alpha), [[3, 2, 1, 255]]);
+    assert_eq!(decode(&claiming_alpha).unwrap().flaws, [Flaw::AlphaBits]);
+    assert_eq!(pixels(&[&header(32, 0)[..], &[1, 2, 3, 0]].concat()), [[3, 2, 1, 255]]);
+    assert_eq!(pixels(&[&header(32, 0)[..], &[1, 2, 3, 9]].concat()), [[3, 2, 1, 9]]);
+    assert_eq!(pixels(&[&header(32, 8)[..], &[1, 2, 3, 0]].concat()), [[3, 2, 1, 0]]);
+}
+
 /// A KTX2 file with one UASTC block of a single colour.
 fn uastc(side: u32, color: [u8; 4]) -> Vec<u8> {
     const SOLID_MODE: u128 = 0x17;
@@ -56,6 +73,17 @@ fn basis_universal_is_transcoded() {
     let file = uastc(3, [10, 20, 30, 40]);
     assert_eq!(pixels(&file), [[10, 20, 30, 40]; 9]);
     assert_robust(&file, 0);
+}
+
+#[test]
+fn basis_universal_says_if_it_has_two_channels() {
+    const CHANNEL_AT: usize = 135;
+    for (channel, wanted) in [(3, (false, true)), (5, (true, true)), (6, (true, false))] {
+        let mut file = uastc(4, [10, 10, 10, 255]);
+        file[CHANNEL_AT] = channel;
+        let info = Reader::new(&file).unwrap().info();
+        assert_eq!((info.two_channels, info.has_alpha), wanted);
+    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use lysa_pixels::{Error, Kind, Reader, decode};
+use lysa_pixels::{Error, Flaw, Kind, Reader, decode};
 
 use crate::{assert_robust, pixels};
 
@@ -74,6 +74,40 @@ fn cuts_and_bad_checksums_are_refused() {
     let checksum = file.len() - 13;
     file[checksum] ^= 1;
     assert!(matches!(decode(&file), Err(Error::Damaged { .. })));
+}
+
+#[test]
+fn faults_around_the_pixels_are_passed_over() {
+    let with = |chunks: &[Chunk<'_>]| {
+        png([1, 2], [8, GREY, 0], &[chunks, &[(b"tRNS", &[0, 9])]].concat(), &[0, 7, 0, 9])
+    };
+    let (sound, text) = (with(&[]), with(&[(b"tEXt", b"a\0b")]));
+    let (up_to_end, text_chunk) = (&sound[..sound.len() - 12], &text[33..48]);
+    let mut bad_text = text.clone();
+    bad_text[41] ^= 1;
+    let empty_pixels = b"\0\0\0\0IDAT\x35\xaf\x06\x1e";
+    let no_end = Some(Flaw::NoEnd(Kind::Png));
+    for (file, flaw) in [
+        ([&sound[..], b"trailer"].concat(), None),
+        (up_to_end.to_vec(), no_end),
+        (sound[..sound.len() - 7].to_vec(), no_end),
+        ([up_to_end, &text_chunk[..10]].concat(), no_end),
+        ([up_to_end, &[0; 40]].concat(), no_end),
+        (bad_text, Some(Flaw::BadChunk(*b"tEXt"))),
+        (with(&[(b"fcTL", &[1; 26])]), Some(Flaw::BadChunk(*b"fcTL"))),
+        (with(&[(b"PLTE", &[])]), Some(Flaw::BadChunk(*b"PLTE"))),
+        ([&sound[..8], text_chunk, &sound[8..]].concat(), Some(Flaw::ChunkOrder)),
+        ([&sound[..47], empty_pixels, text_chunk, &sound[47..]].concat(), Some(Flaw::ChunkOrder)),
+    ] {
+        assert_eq!(pixels(&file), [[7, 7, 7, 255], [9, 9, 9, 0]], "{flaw:?}");
+        assert_eq!(decode(&file).unwrap().flaws, Vec::from_iter(flaw));
+    }
+}
+
+#[test]
+fn a_cut_between_two_chunks_of_pixels_is_still_a_cut() {
+    let half = png([1, 2], [8, GREY, 0], &[], &[0, 7]);
+    assert_eq!(Reader::new(&half[..half.len() - 12]).err(), Some(Error::CutOff(Kind::Png)));
 }
 
 #[test]

@@ -1,0 +1,65 @@
+//! KTX2 and DDS files in plain or BCn formats. Only the largest level is read.
+
+use bcn_encode::{Decoder, Texture};
+use lysa_texture_format::{ChannelMasks, Error as Fault, Meaning, Shape};
+
+use crate::error::Error;
+use crate::info::Info;
+use crate::kind::Kind;
+use crate::rows::{self, Layout, Opened};
+
+pub(crate) fn open(kind: Kind, file: &[u8]) -> Result<Opened<'_>, Error> {
+    let texture = Texture::parse(file).map_err(|error| explain(kind, error))?;
+    let (format, shape, meaning) = (texture.format(), texture.shape(), texture.meaning());
+    if shape.chain_count() > 1 || shape.depth.is_some() {
+        return Err(Error::Unsupported { kind, what: "a cube map, an array or a volume".into() });
+    }
+    if ChannelMasks::of(format).is_none() && Decoder::of(format).is_none() {
+        return Err(Error::Unsupported { kind, what: format!("pixels in {format}") });
+    }
+    let Shape { width, height, .. } = shape;
+    let has_alpha = match meaning.swizzle[3] {
+        b'1' => false,
+        b'a' => format.has_channel('a'),
+        _ => true,
+    };
+    let two_channels = format.has_channel('g') && !format.has_channel('b');
+    let info = Info { kind, width, height, has_alpha, two_channels }.checked(u64::MAX)?;
+    let decode = move || {
+        rows::check_memory(4 * info.pixel_count(), info)?;
+        let mut rgba = texture.decode_level(0).map_err(|error| explain(kind, error))?;
+        straighten(&mut rgba, meaning);
+        Ok(rgba)
+    };
+    Ok(Opened::new(info, rows::whole(Layout::RGBA8, decode)))
+}
+
+/// Applies the file's swizzle, and undoes its premultiplying.
+fn straighten(rgba: &mut [u8], meaning: Meaning) {
+    let pixels = rgba.as_chunks_mut::<4>().0;
+    if meaning.swizzle != Meaning::default().swizzle {
+        let places = meaning.swizzle.map(|from| b"rgba01".iter().position(|&name| name == from));
+        for pixel in &mut *pixels {
+            let choices = [pixel[0], pixel[1], pixel[2], pixel[3], 0, 255];
+            *pixel = places.map(|place| place.map_or(0, |place| choices[place]));
+        }
+    }
+    if meaning.premultiplied {
+        for [colour @ .., alpha] in pixels.iter_mut().filter(|pixel| pixel[3] > 0) {
+            let alpha = u32::from(*alpha);
+            *colour =
+                colour.map(|value| ((u32::from(value) * 255 + alpha / 2) / alpha).min(255) as u8);
+        }
+    }
+}
+
+fn explain(kind: Kind, error: bcn_encode::Error) -> Error {
+    match error {
+        bcn_encode::Error::Container(Fault::CutOff { .. }) => Error::CutOff(kind),
+        bcn_encode::Error::Container(Fault::Unsupported(what)) => Error::Unsupported { kind, what },
+        bcn_encode::Error::Container(Fault::NoGpuFormat) => {
+            Error::Unsupported { kind, what: "Basis Universal data".into() }
+        }
+        other => Error::damaged(kind, other),
+    }
+}
