@@ -1,0 +1,9 @@
+//! Image files in, decoded mip levels out.
+
+mod bands;
+mod digest;
+mod exact;
+mod normals;
+mod pipeline;
+mod support;
+mod texels;
