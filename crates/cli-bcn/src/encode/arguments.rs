@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
-use bcn_encode::{Alpha, Content, Format, Quality};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use lysa_cli_support::{Overwrite, wrong_usage};
+use lysa_texture_build::{Alpha, Format, Mips, Quality, Recipe, Settings};
 
-use crate::{has_extension, wrong_usage};
+use crate::files::has_extension;
 
 /// Encodes an image, with mips, to a KTX2 or DDS file
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A PNG, JPEG, WebP, TGA or Basis Universal KTX2 file, told apart by content
+    /// A PNG, JPEG, WebP, TGA, KTX2 or DDS file, told apart by content
     #[arg(value_name = "IN")]
     pub input: PathBuf,
     /// The file to write, ending in .ktx2 or .dds
@@ -34,13 +35,13 @@ pub struct Arguments {
     alpha_is_data: bool,
     /// How much the error in each channel counts [default: 1,1,1,1]
     #[arg(long, value_name = "R,G,B,A", value_parser = weights)]
-    pub weights: Option<[f32; 4]>,
+    weights: Option<[f32; 4]>,
     /// Write only the top level
     #[arg(long)]
-    pub no_mips: bool,
+    no_mips: bool,
     /// Resample sides up to multiples of 4, which Direct3D and wgpu require
     #[arg(long)]
-    pub whole_blocks: bool,
+    whole_blocks: bool,
     /// Print the top level's PSNR, over the channels that the format stores
     #[arg(long)]
     pub psnr: bool,
@@ -51,6 +52,8 @@ pub struct Arguments {
     #[arg(short, long, default_value_t = 0, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u16).range(..=1024))]
     pub threads: u16,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -99,9 +102,8 @@ pub enum Container {
 pub struct Choices {
     pub container: Container,
     pub format: Format,
-    pub quality: Quality,
-    pub content: Content,
-    pub alpha: Alpha,
+    pub recipe: Recipe,
+    pub settings: Settings,
 }
 
 impl Arguments {
@@ -116,19 +118,22 @@ impl Arguments {
         if self.alpha_is_data && mode == Mode::Cutout {
             wrong_usage("--alpha-is-data cannot be used with --mode cutout");
         }
-        let (content, alpha) = match mode {
+        let color = |alpha| Recipe::color(0, [1.0; 4], alpha);
+        let recipe = match mode {
             Mode::Color | Mode::Cutout if is_data_format => {
                 wrong_usage("bc4 and bc5 hold no sRGB colour; use --mode linear or --mode normal")
             }
-            Mode::Color if self.alpha_is_data || format == Format::Bc1 => {
-                (Content::Color, Alpha::Independent)
-            }
-            Mode::Color => (Content::Color, Alpha::Blend),
-            Mode::Cutout => (Content::Color, Alpha::Cutout(threshold(self.cutoff.unwrap_or(0.5)))),
-            Mode::Linear => (Content::Linear, Alpha::Independent),
-            Mode::Normal => (Content::Normal, Alpha::Independent),
+            Mode::Color if self.alpha_is_data || format == Format::Bc1 => color(Alpha::Data),
+            Mode::Color => color(Alpha::Blend),
+            Mode::Cutout => color(Alpha::Mask { cutoff: self.cutoff.unwrap_or(0.5) }),
+            Mode::Linear => Recipe::data(0, Alpha::Data),
+            Mode::Normal => Recipe::normal(0).alpha(Alpha::Data),
         };
-        Choices { container: self.container(), format, quality: self.quality, content, alpha }
+        let mut settings = Settings::new(format, self.quality);
+        settings.weights = self.weights;
+        settings.whole_blocks = self.whole_blocks;
+        settings.mips = if self.no_mips { Mips::None } else { Mips::Full };
+        Choices { container: self.container(), format, recipe, settings }
     }
 
     fn container(&self) -> Container {
@@ -140,11 +145,6 @@ impl Arguments {
             }
         }
     }
-}
-
-/// The least byte that reaches `cutoff`.
-fn threshold(cutoff: f32) -> u8 {
-    (0..u8::MAX).find(|&alpha| f32::from(alpha) / 255.0 >= cutoff).unwrap_or(u8::MAX)
 }
 
 fn share(text: &str) -> Result<f32, &'static str> {

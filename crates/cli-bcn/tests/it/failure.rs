@@ -9,8 +9,8 @@ fn bad_input_is_named_and_leaves_the_old_output_whole() {
     let scratch = Scratch::with(&gradient(32, 32));
     DynamicImage::from(gradient(32, 32)).into_rgb8().save(scratch.0.path().join("a.jpg")).unwrap();
     scratch.succeed("encode in.png -o out.ktx2");
-    scratch.write("out.png", b"old");
-    let (jpeg, texture) = (scratch.read("a.jpg"), scratch.read("out.ktx2"));
+    scratch.succeed("decode out.ktx2 -o out.png");
+    let [jpeg, texture, picture] = ["a.jpg", "out.ktx2", "out.png"].map(|name| scratch.read(name));
     scratch.write("cut.jpg", &jpeg[..jpeg.len() - 30]);
     scratch.write("cut.ktx2", &texture[..texture.len() - 1]);
     scratch.write("lfs.png", b"version https://git-lfs.github.com/spec/v1\n");
@@ -34,7 +34,7 @@ fn bad_input_is_named_and_leaves_the_old_output_whole() {
             outcome.stderr
         );
     }
-    assert_eq!((scratch.read("out.ktx2"), scratch.read("out.png")), (texture, b"old".to_vec()));
+    assert_eq!((scratch.read("out.ktx2"), scratch.read("out.png")), (texture, picture));
     assert_eq!(file_count(), files_before);
 }
 
@@ -56,4 +56,39 @@ fn wrong_usage_exits_2_with_the_fix() {
         assert!(outcome.stderr.contains(fix), "{}", outcome.stderr);
     }
     assert_eq!(fs::read_dir(&scratch.0).unwrap().count(), 1);
+}
+
+#[test]
+fn an_output_replaces_only_an_earlier_output() {
+    let scratch = Scratch::with(&gradient(8, 8));
+    let source = scratch.read("in.png");
+    scratch.write("notes.dds", b"mine");
+    for earlier_then_again in ["encode in.png -o out.ktx2", "decode out.ktx2 -o out.png"] {
+        scratch.succeed(earlier_then_again);
+        scratch.succeed(earlier_then_again);
+    }
+    for arguments in ["decode out.ktx2 -o in.png --level 2", "encode in.png -o notes.dds"] {
+        let outcome = scratch.run(arguments);
+        assert!(outcome.status == Some(1) && outcome.stderr.contains("--force"), "{arguments}");
+    }
+    assert_eq!(scratch.run("encode out.ktx2 -o out.ktx2 --force").status, Some(1));
+    assert_eq!((scratch.read("in.png"), scratch.read("notes.dds")), (source, b"mine".to_vec()));
+    scratch.succeed("encode in.png -o notes.dds --force");
+    assert!(scratch.read("notes.dds").starts_with(b"DDS "));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_name_cannot_steer_the_terminal() {
+    let scratch = Scratch::with(&gradient(5, 5));
+    scratch.write("a\x1b[31m.png", &scratch.read("in.png"));
+    for arguments in [
+        "encode a\x1b[31m.png -o b\x1b[31m.dds",
+        "decode c\x1b[31m -o d.png",
+        "decode c -o \x1b[31m",
+    ] {
+        let outcome = scratch.run(arguments);
+        let text = outcome.stdout + &outcome.stderr;
+        assert!(text.contains("[31m") && !text.contains('\x1b'), "{text:?}");
+    }
 }

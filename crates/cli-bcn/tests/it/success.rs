@@ -136,3 +136,31 @@ fn version_and_completions_are_printed() {
     assert!(scratch.succeed("--version").stdout.starts_with("bcn "));
     assert!(scratch.succeed("--completions bash").stdout.contains("--whole-blocks"));
 }
+
+#[test]
+fn a_dds_with_channel_masks_is_decoded_and_encoded() {
+    let source = gradient(8, 8);
+    let scratch = Scratch::with(&source);
+    let mut file = Vec::new();
+    let header = dds::header::Header::new_image(8, 8, dds::Format::B8G8R8_UNORM);
+    let mut encoder = dds::Encoder::new(&mut file, dds::Format::B8G8R8_UNORM, &header).unwrap();
+    let view = dds::ImageView::new(&source, dds::Size::new(8, 8), dds::ColorFormat::RGBA_U8);
+    encoder.write_surface(view.unwrap()).unwrap();
+    encoder.finish().unwrap();
+    scratch.write("in.dds", &file);
+    assert_eq!(scratch.decoded("in.dds", 0), source);
+    scratch.succeed("encode in.dds -o out.ktx2");
+    assert!(psnr(&scratch.decoded("out.ktx2", 0), &source, 4) > 38.0);
+}
+
+#[test]
+fn a_jpeg_without_its_end_marker_is_encoded_with_a_warning() {
+    let scratch = Scratch::with(&gradient(16, 16));
+    DynamicImage::from(gradient(16, 16)).into_rgb8().save(scratch.0.path().join("a.jpg")).unwrap();
+    let jpeg = scratch.read("a.jpg");
+    scratch.write("b.jpg", &jpeg[..jpeg.len() - 2]);
+    assert_eq!(scratch.succeed("encode a.jpg -o a.dds").stderr, "");
+    let warning = scratch.succeed("encode b.jpg -o b.dds").stderr;
+    assert_eq!(warning, "warning: b.jpg: the JPEG file lacks its end, but has all its pixels\n");
+    assert_eq!(scratch.read("a.dds"), scratch.read("b.dds"));
+}
