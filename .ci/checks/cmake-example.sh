@@ -1,5 +1,5 @@
 #!/bin/bash
-# The CMake example converts again exactly when a side file changes, under Ninja and under Make.
+# The CMake example converts again exactly when a side file changes or is renamed, under Ninja and Make.
 set -euo pipefail
 # shellcheck source=.ci/install.sh
 source .ci/install.sh
@@ -41,4 +41,28 @@ for generator in Ninja "Unix Makefiles"; do
     expect_converted ""
     printf 000200020 >"$buffer"
     expect_converted "sail.assets"
+
+    mv "$buffer" "$models/hull.bin"
+    sed -i.before 's/caf%C3%A9%20(1)/hull/' "$models/sail.gltf"
+    expect_converted "sail.assets"
+    expect_converted ""
+    mv "$models/sail.gltf.before" "$models/sail.gltf"
 done
+
+# Plain Make reads the depfile itself: a name is no wildcard, and a renamed file does not stop it.
+cd "$models"
+# shellcheck disable=SC2016 # Make expands these.
+printf '%%.assets: %%.gltf\n\tgltf2lysa $< $@ --depfile $@.d\n-include $(wildcard *.d)\n' >Makefile
+cp hull.bin a1.bin
+cp hull.bin 'a[1].bin'
+sed -i 's/caf%C3%A9%20(1)/a[1]/' sail.gltf
+make -s sail.assets
+make -q sail.assets
+touch -d '1 hour' 'a[1].bin'
+if make -q sail.assets 2>/dev/null; then
+    echo "Make missed a change to a[1].bin" >&2
+    exit 1
+fi
+rm 'a[1].bin'
+sed -i 's/a\[1\]/hull/' sail.gltf
+make -s sail.assets

@@ -21,7 +21,7 @@ for format in bc1 bc2 bc3 bc7; do
     echo -n "courtyard, $format: "
     python3 "$referee" courtyard "$scratch/out.assets"
 done
-for corpus in courtyard gltf; do
+for corpus in courtyard gltf kits; do
     echo -n "data/$corpus: "
     python3 "$referee" corpus "$shared/data/$corpus" "$converter"
 done

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Parser;
+use serde_json::{Value, json};
 
-use models::{Pictures, write_glb};
+use models::{Pictures, write_finished_glb, write_glb};
 use task::{Task, Trial, race};
 
 const DEFAULT_MODEL: &str = concat!(
@@ -39,6 +40,7 @@ enum Part {
     Threads,
     Memory,
     Triangles,
+    Tail,
 }
 
 fn main() -> Result<()> {
@@ -58,6 +60,7 @@ fn main() -> Result<()> {
             Part::Threads => bench.threads()?,
             Part::Memory => bench.memory()?,
             Part::Triangles => bench.triangles()?,
+            Part::Tail => bench.tail()?,
         }
     }
     Ok(())
@@ -125,6 +128,24 @@ impl Bench<'_> {
             large.peak_mebibytes,
             small.peak_mebibytes,
         );
+        Ok(())
+    }
+
+    fn tail(&self) -> Result<()> {
+        let [plain, tailed] = ["plain.glb", "tailed.glb"].map(|name| self.folder.join(name));
+        write_finished_glb(&plain, 2_000_000, &Value::Null)?;
+        write_finished_glb(&tailed, 2_000_000, &json!({ "health": 3 }))?;
+        let trials = [(Task::Convert, &plain), (Task::Copy, &plain), (Task::Convert, &tailed)];
+        let [plain, floor, tailed] =
+            race(self.rounds, trials.map(|(task, model)| trial(task, model, 1)))?;
+        let comparisons = [
+            ("2 million triangles that need no tail (A); only importing and writing (B)", plain, floor),
+            ("the same with a custom property, and so a tail (A); without (B)", tailed, plain),
+        ];
+        for (what, a, b) in comparisons {
+            print_seconds(&format!("CPU time, {what}"), a.cpu, b.cpu);
+            println!("| Bytes, {what} | {} | {} | **{:.4}** |", a.bytes, b.bytes, a.bytes / b.bytes);
+        }
         Ok(())
     }
 }

@@ -13,6 +13,8 @@ use serde_json::{Value, json};
 use crate::task;
 
 const SIDE: u32 = 2048;
+const FLOAT: u32 = 5126;
+const UNSIGNED_INT: u32 = 5125;
 
 /// Up to four of a model's images, tiled or cropped to 2048x2048.
 pub struct Pictures(Vec<RgbImage>);
@@ -62,11 +64,32 @@ fn png(picture: &RgbImage, compression: CompressionType) -> Result<Vec<u8>> {
 
 /// Writes a rippled square of about `triangles` triangles, drawn once with each of `textures`.
 pub fn write_glb(path: &Path, triangles: u32, textures: &[Vec<u8>]) -> Result<()> {
-    const FLOAT: u32 = 5126;
-    const UNSIGNED_INT: u32 = 5125;
-    let (vertices, indices) = grid((triangles / 2).isqrt());
-    let mut parts: Vec<&[u8]> =
-        vec![bytemuck::cast_slice(&vertices), bytemuck::cast_slice(&indices)];
+    write_grid(path, &grid(triangles), textures, |_| {})
+}
+
+/// Writes that square with tangents and no texture, so that converting it is little but copying.
+pub fn write_finished_glb(path: &Path, triangles: u32, extras: &Value) -> Result<()> {
+    let grid = grid(triangles);
+    let tangents: Vec<[f32; 4]> = grid.0.iter().map(|v| [v[4], -v[3], 0.0, -1.0]).collect();
+    // They take the buffer view that a texture would have.
+    write_grid(path, &grid, &[bytemuck::cast_slice(&tangents).to_vec()], |document| {
+        let accessor =
+            json!({ "bufferView": 2, "componentType": FLOAT, "count": tangents.len(), "type": "VEC4" });
+        document["accessors"].as_array_mut().expect("it is a list").push(accessor);
+        document["meshes"][0]["primitives"][0]["attributes"]["TANGENT"] = 4.into();
+        document["materials"] = json!([{}]);
+        (document["textures"], document["images"]) = (json!([]), json!([]));
+        document["nodes"][0]["extras"] = extras.clone();
+    })
+}
+
+fn write_grid(
+    path: &Path,
+    (vertices, indices): &(Vec<Vertex>, Vec<u32>),
+    textures: &[Vec<u8>],
+    amend: impl FnOnce(&mut Value),
+) -> Result<()> {
+    let mut parts: Vec<&[u8]> = vec![bytemuck::cast_slice(vertices), bytemuck::cast_slice(indices)];
     parts.extend(textures.iter().map(Vec::as_slice));
 
     let mut length = 0;
@@ -86,7 +109,7 @@ pub fn write_glb(path: &Path, triangles: u32, textures: &[Vec<u8>]) -> Result<()
         None => json!({}),
     };
     let list = |count: usize, item: &dyn Fn(usize) -> Value| Value::from_iter((0..count).map(item));
-    let document = json!({
+    let mut document = json!({
         "asset": { "version": "2.0" },
         "nodes": [{ "mesh": 0 }],
         "meshes": [{ "primitives": list(textures.len().max(1), &primitive) }],
@@ -100,6 +123,7 @@ pub fn write_glb(path: &Path, triangles: u32, textures: &[Vec<u8>]) -> Result<()
         "bufferViews": views,
         "buffers": [{ "byteLength": length }],
     });
+    amend(&mut document);
     write_container(path, &document, &parts)
 }
 
@@ -121,7 +145,8 @@ fn write_container(path: &Path, document: &Value, parts: &[&[u8]]) -> Result<()>
 /// Position, normal and UV.
 type Vertex = [f32; 8];
 
-fn grid(cells: u32) -> (Vec<Vertex>, Vec<u32>) {
+fn grid(triangles: u32) -> (Vec<Vertex>, Vec<u32>) {
+    let cells = (triangles / 2).isqrt();
     let stride = cells + 1;
     let vertex = |index: u32| {
         let [u, v] = [index % stride, index / stride].map(|step| step as f32 / cells as f32);

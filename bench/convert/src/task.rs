@@ -11,8 +11,10 @@ use bench_bcn::Surface;
 use clap::ValueEnum;
 use fast_image_resize::images::Image;
 use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
+use lysa_assets_format::write::{self, Writer};
+use lysa_assets_format::{IDENTITY, Material};
 use lysa_convert::{Blob, Conversion, DiskFiles, Format, Hooks, Options, Quality};
-use lysa_pack::Replacement;
+use lysa_replace::Replacement;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Task {
@@ -24,6 +26,8 @@ pub enum Task {
     Decode,
     /// Decoding, mips by `fast_image_resize`, and bc7e veryfast. Nothing is written.
     Peers,
+    /// Only importing one finished mesh and writing it for Lysa, with no thought of a tail.
+    Copy,
 }
 
 #[derive(Clone, Copy)]
@@ -32,6 +36,8 @@ pub struct Cost {
     pub wall: f64,
     /// Not a number where the system does not tell.
     pub peak_mebibytes: f64,
+    /// The length of the file written, if any.
+    pub bytes: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -43,13 +49,15 @@ pub struct Trial<'a> {
 
 /// The lowest costs of each trial. Rounds are interleaved, so a noisy spell hits all alike.
 pub fn race<const N: usize>(rounds: u32, trials: [Trial<'_>; N]) -> Result<[Cost; N]> {
-    let mut best = [Cost { cpu: f64::NAN, wall: f64::NAN, peak_mebibytes: f64::NAN }; N];
+    let unknown = f64::NAN;
+    let mut best = [Cost { cpu: unknown, wall: unknown, peak_mebibytes: unknown, bytes: unknown }; N];
     for _ in 0..rounds {
         for (trial, best) in trials.iter().zip(&mut best) {
             let cost = trial.run_in_child()?;
             best.cpu = best.cpu.min(cost.cpu);
             best.wall = best.wall.min(cost.wall);
             best.peak_mebibytes = best.peak_mebibytes.min(cost.peak_mebibytes);
+            best.bytes = cost.bytes;
         }
     }
     Ok(best)
@@ -68,7 +76,7 @@ impl Trial<'_> {
         let text = String::from_utf8(output.stdout)?;
         let mut figures = text.split_whitespace().map(str::parse);
         let mut next = || anyhow::Ok(figures.next().context("a figure is missing")??);
-        Ok(Cost { cpu: next()?, wall: next()?, peak_mebibytes: next()? })
+        Ok(Cost { cpu: next()?, wall: next()?, peak_mebibytes: next()?, bytes: next()? })
     }
 }
 
@@ -84,10 +92,12 @@ impl Task {
                 black_box(image::load_from_memory(&file.read()?)?);
                 Ok(())
             }),
+            Self::Copy => copy(model, &output),
             Self::Peers => images(model)?.iter().try_for_each(encode_with_peers),
         });
         outcome?;
-        println!("{} {} {}", timing.cpu, timing.wall, peak_mebibytes().unwrap_or(f64::NAN));
+        let (peak, bytes) = (peak_mebibytes(), fs::metadata(output).map_or(0, |file| file.len()));
+        println!("{} {} {} {bytes}", timing.cpu, timing.wall, peak.unwrap_or(f64::NAN));
         Ok(())
     }
 }
@@ -109,6 +119,28 @@ fn convert(model: &Path, output: &Path, quality: Quality) -> Result<()> {
     conversion.write(&mut out, Hooks::default())?;
     // Waiting for the disk would measure the disk.
     Ok(out.commit_unsynced()?)
+}
+
+fn copy(model: &Path, output: &Path) -> Result<()> {
+    let files = DiskFiles::beside(model)?;
+    let scene =
+        lysa_gltf_import::import(Blob::open(model)?, |path| files.open(path), &Default::default())?;
+    let source = &scene.meshes[0].primitives[0];
+    let surface = write::Surface {
+        material: Some(0),
+        indices: &source.indices,
+        positions: &source.positions,
+        normals: &source.normals,
+        tangents: &source.tangents,
+        uv_sets: vec![&source.uv_sets[0]],
+    };
+    let scene = write::Scene {
+        materials: vec![Material::default()],
+        meshes: vec![write::Mesh { name: "", surfaces: vec![surface] }],
+        nodes: vec![write::Node { name: "", mesh: Some(0), transform: IDENTITY, children: &[] }],
+        ..Default::default()
+    };
+    Ok(Writer::new(Replacement::create(output)?, &scene)?.finish()?.commit_unsynced()?)
 }
 
 /// The cheapest way to use the peers: box mips of the stored values, not of linear light.

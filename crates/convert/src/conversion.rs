@@ -9,8 +9,10 @@ use lysa_gltf_import::{Blob, Scene, import};
 use crate::error::{Error, write_failure};
 use crate::images::Images;
 use crate::loss::{Loss, Losses};
-use crate::options::{Hooks, Options};
+use crate::options::{Hooks, Options, Target};
 use crate::report::{Counts, Report, Sizes};
+use crate::shading::Tint;
+use crate::whole::Whole;
 use crate::{geometry, instances, lysa, shading};
 
 /// A model that is converted but for its textures, which take most of the time.
@@ -28,7 +30,9 @@ use crate::{geometry, instances, lysa, shading};
 /// ```
 pub struct Conversion {
     scene: Scene,
-    view: lysa::View,
+    whole: Whole,
+    /// `None` if the file is not for Lysa.
+    view: Option<lysa::View>,
     images: Images,
     losses: Vec<Loss>,
 }
@@ -61,15 +65,23 @@ impl Conversion {
         shading::note_losses(&scene.materials, &mut losses);
         instances::expand(&mut scene, &mut losses);
         geometry::drop_white_colors(&mut scene);
+
         let mut requests = Vec::new();
-        let mut view = lysa::View::of(&scene, options.backend, &mut requests, &mut losses);
+        let mut view = (options.target == Target::Lysa)
+            .then(|| lysa::View::of(&scene, options.backend, &mut requests, &mut losses));
+        // Beside Lysa's view, the whole model shares its tinted images and so stores no second copy.
+        let tint = if view.is_some() { Tint::InImage } else { Tint::InMaterial };
+        let whole = Whole::of(&scene, tint, &mut requests);
         geometry::complete_all(&mut scene);
+
         let images = Images::plan(mem::take(&mut scene.images), requests, options, &mut losses)?;
-        view.bind(&images, &mut losses);
-        Ok(Self { scene, view, images, losses: losses.finish() })
+        if let Some(view) = &mut view {
+            view.bind(&images, &mut losses);
+        }
+        Ok(Self { scene, whole, view, images, losses: losses.finish() })
     }
 
-    /// Everything that the output will lack.
+    /// Everything that the output will lack, and everything in it that Lysa will not show.
     pub fn losses(&self) -> &[Loss] {
         &self.losses
     }
@@ -84,19 +96,30 @@ impl Conversion {
         mut output: impl Write + Seek + Send,
         hooks: Hooks<'_>,
     ) -> Result<Report, Error> {
-        let Self { scene, view, images, losses } = self;
+        let Self { scene, whole, view, mut images, losses } = self;
         let start = output.stream_position().map_err(Error::Write)?;
-        let record = view.record(&scene, &images);
-        let (counts, sizes) = (Counts::of(&record), Sizes::of(&record));
-        let mut writer = Writer::new(output, &record).map_err(write_failure)?;
+        let of_lysa = view.as_ref().map_or(0, lysa::View::image_count);
+        let model = whole.record(&scene, &images, of_lysa);
+        let (writer, counts, sizes) = match view.as_ref().map(|view| view.record(&scene, &images)) {
+            Some(lysa) => {
+                let counts = Counts::of(&(&lysa).into());
+                (Writer::with_model(output, &lysa, &model), counts, Sizes::of(&lysa))
+            }
+            None => (Writer::version_2(output, &model), Counts::of(&model), Sizes::default()),
+        };
+        let mut writer = writer.map_err(write_failure)?;
+        // The geometry is written, and the images need its memory.
+        drop(model);
         drop((scene, view));
 
-        let reports = images.write(&mut writer, hooks)?;
-        let (notes, images) = (images.notes(&reports), reports);
+        let reports = images.write(of_lysa, &mut writer, hooks)?;
+        let streams = writer.stream_bytes();
         let end =
             writer.finish().map_err(write_failure)?.stream_position().map_err(Error::Write)?;
-        let bytes = sizes.completed(images.iter().map(|image| image.bytes).sum(), end - start);
-        Ok(Report { losses, notes, images, counts, bytes })
+        let image_bytes = reports.iter().map(|image| image.bytes).sum();
+        let bytes = sizes.completed(streams, image_bytes, end - start);
+        let notes = if of_lysa > 0 { images.notes(&reports) } else { Vec::new() };
+        Ok(Report { losses, notes, images: reports, counts, bytes })
     }
 }
 

@@ -61,17 +61,14 @@ impl Images {
         self.plan.image_of_recipe[request]
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.plan.images.iter().map(|image| name_of(&self.sources[image.source]))
-    }
-
-    pub fn records(&self) -> impl Iterator<Item = write::Image<'_>> {
-        self.plan.images.iter().zip(self.names()).map(|(image, name)| write::Image {
-            name,
+    pub fn record(&self, index: usize) -> write::Image<'_> {
+        let image = &self.plan.images[index];
+        write::Image {
+            name: name_of(&self.sources[image.source]),
             width: image.width,
             height: image.height,
             level_count: image.mip_levels,
-        })
+        }
     }
 
     /// A note for each source that tints have multiplied. `reports` has one for each image.
@@ -93,20 +90,25 @@ impl Images {
         notes.collect()
     }
 
+    /// The first `of_lysa` images are those of Lysa's view, which come last in the file.
     pub fn write<W: Write + Seek + Send>(
-        &self,
+        &mut self,
+        of_lysa: usize,
         writer: &mut Writer<W>,
         Hooks { progress, cache, compare }: Hooks<'_>,
     ) -> Result<Vec<ImageReport>> {
+        self.plan.images.rotate_left(of_lysa);
         let outcome = self.plan.encode(
             &|source| fetch(&self.sources[source]),
             texture::Hooks { progress, cache, compare },
             &mut |format, levels| writer.write_image(format, levels),
         );
-        let stats = outcome.map_err(|error| match error {
+        self.plan.images.rotate_right(of_lysa);
+        let mut stats = outcome.map_err(|error| match error {
             EncodeError::Source(fault) => failure(&self.sources, vec![fault]),
             EncodeError::Write(error) => write_failure(error),
         })?;
+        stats.rotate_right(of_lysa);
         let reports = stats.into_iter().enumerate().map(|(index, stats)| {
             let image = &self.plan.images[index];
             let source = &self.sources[image.source];

@@ -1,5 +1,9 @@
 //! Converts glTF to `.assets`, the Lysa engine's scene file.
 //!
+//! The file holds the whole model: skins, morph targets, lights, custom properties and the rest. For
+//! the default [`Target`] it also holds the view of that model which Lysa can show, and each [`Loss`]
+//! says whether a thing is dropped or only not shown.
+//!
 //! [`convert`] does it in one call. [`Conversion`] does it in two, so that the losses can be judged
 //! before any texture is encoded, and streams to a file with a progress callback and a cache. Both
 //! work on the current rayon pool, and give the same bytes for any number of threads.
@@ -17,6 +21,7 @@
 //! assert!(assets.starts_with(b"ASSETS"));
 //! assert_eq!(report.losses[0].kind, LossKind::Cameras);
 //! assert_eq!(report.losses[0].items, ["Lookout"]);
+//! assert!(report.losses[0].kept, "only Lysa goes without it");
 //! # Ok::<(), lysa_convert::Error>(())
 //! ```
 
@@ -31,6 +36,9 @@ mod options;
 mod report;
 mod shading;
 mod texture;
+mod textures;
+mod version;
+mod whole;
 
 use std::io;
 
@@ -44,6 +52,7 @@ pub use loss::{Loss, LossKind};
 pub use options::{Backend, Hooks, Options, Target};
 pub use report::{Counts, ImageReport, Note, Report, Role, Sizes};
 pub use texture::{CacheKey, Comparison, Preview, TextureCache};
+pub use version::{OUTPUT_DIGEST, output_version};
 
 /// Converts a `.gltf` or `.glb` file to the bytes of an `.assets` file.
 ///
@@ -61,11 +70,4 @@ pub fn convert(
     let conversion = Conversion::prepare(file, side_file, options)?;
     let report = conversion.write(&mut output, Hooks::default())?;
     Ok((output.into_inner(), report))
-}
-
-/// Differs between any two releases that could convert one input to different bytes. A cache of
-/// whole conversions needs it in its keys, beside the sources and the [`Options`].
-pub fn output_version() -> String {
-    let (recipes, encoder) = (texture::RECIPE_VERSION, bcn_encode::ENCODER_VERSION);
-    format!("{}+{recipes}.{encoder}", env!("CARGO_PKG_VERSION"))
 }

@@ -13,11 +13,11 @@ use crate::texture::Comparison;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Report {
-    /// What could not be kept, by kind.
+    /// What could not be kept, and what Lysa will not show, by kind.
     pub losses: Vec<Loss>,
     /// What is worth knowing, although nothing is lost by it.
     pub notes: Vec<Note>,
-    /// The output's images, in order.
+    /// The output's images: those that Lysa loads, then those that only the whole model has.
     pub images: Vec<ImageReport>,
     /// How many things the output holds.
     pub counts: Counts,
@@ -99,6 +99,10 @@ pub enum Role {
     Emissive,
     /// Tangent-space normals.
     Normal,
+    /// Ambient occlusion, in red.
+    Occlusion,
+    /// A map of one of the `KHR_materials_*` extensions.
+    Extension,
 }
 
 impl fmt::Display for Role {
@@ -108,11 +112,13 @@ impl fmt::Display for Role {
             Self::MetallicRoughness => "metallic-roughness",
             Self::Emissive => "emissive",
             Self::Normal => "normal",
+            Self::Occlusion => "occlusion",
+            Self::Extension => "extension",
         })
     }
 }
 
-/// How many things the output holds.
+/// How many things Lysa's view holds or, in a file without one, the whole model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counts {
@@ -151,30 +157,32 @@ pub struct Sizes {
 }
 
 impl Counts {
-    pub(crate) fn of(scene: &write::Scene<'_>) -> Self {
+    pub(crate) fn of(model: &write::Model<'_>) -> Self {
+        let surfaces = || model.meshes.iter().flat_map(|mesh| mesh.surfaces);
+        let tracks = model.clips.iter().flat_map(|clip| clip.tracks);
         Self {
-            nodes: scene.nodes.len(),
-            meshes: scene.meshes.len(),
-            triangles: surfaces(scene).map(|surface| surface.indices.len() / 3).sum(),
-            vertices: surfaces(scene).map(|surface| surface.positions.len()).sum(),
-            materials: scene.materials.len(),
-            textures: scene.textures.len(),
-            clips: scene.clips.len(),
-            keys: tracks(scene).map(|track| track.keys.len()).sum(),
+            nodes: model.nodes.len(),
+            meshes: model.meshes.len(),
+            triangles: surfaces().map(|surface| surface.indices.len() / 3).sum(),
+            vertices: surfaces().map(|surface| surface.positions.len()).sum(),
+            materials: model.materials.len(),
+            textures: model.textures.len(),
+            clips: model.clips.len(),
+            keys: tracks.map(|track| track.times.len()).sum(),
         }
     }
 }
 
 impl Sizes {
-    /// The kinds that are known before the file is written.
+    /// What the buffers and keys of Lysa's view take.
     pub(crate) fn of(scene: &write::Scene<'_>) -> Self {
         const VECTOR: usize = size_of::<lysa_assets_format::raw::Vector>();
-        let geometry = surfaces(scene).map(|surface| {
+        let geometry = scene.meshes.iter().flat_map(|mesh| &mesh.surfaces).map(|surface| {
             size_of_val(surface.indices)
                 + surface.positions.len() * (3 + surface.uv_sets.len()) * VECTOR
         });
-        let animation =
-            tracks(scene).map(|track| size_of_val(track.times) + track.keys.len() * VECTOR);
+        let tracks = scene.clips.iter().flat_map(|clip| &clip.tracks);
+        let animation = tracks.map(|track| size_of_val(track.times) + track.keys.len() * VECTOR);
         Self {
             geometry: geometry.map(|bytes| bytes as u64).sum(),
             animation: animation.map(|bytes| bytes as u64).sum(),
@@ -182,16 +190,10 @@ impl Sizes {
         }
     }
 
-    pub(crate) fn completed(self, images: u64, total: u64) -> Self {
-        let headers = total.saturating_sub(self.geometry + self.animation + images);
-        Self { headers, images, total, ..self }
+    /// Adds what the whole model and the images take. The headers are the rest.
+    pub(crate) fn completed(self, whole: write::StreamBytes, images: u64, total: u64) -> Self {
+        let (geometry, animation) = (self.geometry + whole.geometry, self.animation + whole.keys);
+        let headers = total.saturating_sub(geometry + animation + images);
+        Self { headers, geometry, animation, images, total }
     }
-}
-
-fn surfaces<'a>(scene: &'a write::Scene<'_>) -> impl Iterator<Item = &'a write::Surface<'a>> {
-    scene.meshes.iter().flat_map(|mesh| &mesh.surfaces)
-}
-
-fn tracks<'a>(scene: &'a write::Scene<'_>) -> impl Iterator<Item = &'a write::Track<'a>> {
-    scene.clips.iter().flat_map(|clip| &clip.tracks)
 }

@@ -10,6 +10,9 @@ use crate::texture::{Alpha, Recipe, Specular};
 
 pub(crate) const WHITE: [f32; 4] = [1.0; 4];
 
+/// What glTF's default material is called in the output.
+pub(crate) const DEFAULT_NAME: &str = "default";
+
 /// Where the factor of a base colour texture goes.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Tint {

@@ -1,16 +1,17 @@
 //! Lysa's materials: one for each way in which surfaces use one of the scene's, and their textures.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
-use lysa_assets_format::{self as assets, AddressMode, CullMode, Slot};
-use lysa_gltf_import::{AlphaMode, Filter, Material, Primitive, Sampler, Scene, Wrap};
+use lysa_assets_format::{self as assets, CullMode, Slot};
+use lysa_gltf_import::{AlphaMode, Material, Primitive, Scene};
 
 use super::tree::Winding;
 use super::{names, shader};
 use crate::geometry;
 use crate::images::{Images, Request};
 use crate::loss::Losses;
-use crate::shading::WHITE;
+use crate::shading::{DEFAULT_NAME, WHITE};
+use crate::textures::Textures;
 
 /// Which material a surface needs. The order is that of the output.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,7 +91,7 @@ impl Materials {
         let source_names = names::shorten("material", source_names, losses);
         let mut copies = BTreeMap::new();
         let names = keys.iter().map(|key| {
-            let name = key.source.map_or("default", |source| &source_names[source]);
+            let name = key.source.map_or(DEFAULT_NAME, |source| &source_names[source]);
             match *copies.entry(key.source).and_modify(|copy| *copy += 1).or_insert(1) {
                 1 => name.to_owned(),
                 2 if key.winding != Winding::Kept => names::suffixed(name, "~mirrored"),
@@ -111,19 +112,14 @@ impl Materials {
     /// Makes the textures, now that each request's image is known. Lysa uploads an image once for
     /// each texture, so equal ones are shared.
     pub fn bind(&mut self, images: &Images) -> Vec<assets::Texture> {
-        let mut textures = Vec::new();
-        let mut indices = HashMap::new();
+        let mut textures = Textures::default();
         for slot in self.values.iter_mut().flat_map(slots_mut) {
             slot.texture = slot.texture.map(|request| {
-                let sampler = images.requests[request].texture.sampler;
-                let texture = sampled(images.image_of(request), sampler);
-                *indices.entry(texture).or_insert_with(|| {
-                    textures.push(texture);
-                    textures.len() - 1
-                })
+                textures
+                    .index_of(images.image_of(request), images.requests[request].texture.sampler)
             });
         }
-        textures
+        textures.into_list()
     }
 
     pub fn len(&self) -> usize {
@@ -148,23 +144,4 @@ fn slots_mut<'a>(material: &'a mut assets::Material<'_>) -> [&'a mut Slot; 5] {
         &mut material.emissive_slot,
         &mut material.normal_slot,
     ]
-}
-
-fn sampled(image: usize, sampler: Sampler) -> assets::Texture {
-    let filter = |filter| match filter {
-        Filter::Nearest => assets::Filter::Nearest,
-        Filter::Linear => assets::Filter::Linear,
-    };
-    let address = |wrap| match wrap {
-        Wrap::Repeat => AddressMode::Repeat,
-        Wrap::MirroredRepeat => AddressMode::MirroredRepeat,
-        Wrap::ClampToEdge => AddressMode::ClampToEdge,
-    };
-    assets::Texture {
-        image: Some(image),
-        min_filter: filter(sampler.min_filter),
-        mag_filter: filter(sampler.mag_filter),
-        address_u: address(sampler.wrap_u),
-        address_v: address(sampler.wrap_v),
-    }
 }

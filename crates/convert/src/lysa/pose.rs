@@ -16,7 +16,10 @@ impl Pose<'_> {
     /// The bare vertices of `source` in this pose. `None` if it leaves them as they are, or throws
     /// one so far that it is not finite.
     pub fn of(&self, source: &Primitive) -> Option<Primitive> {
-        if self.weights.is_empty() && (self.skin.is_none() || source.influences.is_empty()) {
+        let skin = self.skin.map(|(skin, to_node)| (joints(skin, &source.influences), to_node));
+        let bends = |(joints, to_node): &(Vec<DMat4>, DMat4)| !is_at_rest(source, joints, *to_node);
+        let skin = skin.filter(bends);
+        if self.weights.is_empty() && skin.is_none() {
             return None;
         }
         let mut posed = geometry::bare(source);
@@ -27,8 +30,8 @@ impl Pose<'_> {
                 add(&mut posed.tangents, &target.tangents, weight);
             }
         }
-        if let Some((skin, to_node)) = self.skin {
-            bend(&mut posed, &source.influences, skin, to_node);
+        if let Some((joints, to_node)) = skin {
+            bend(&mut posed, &source.influences, &joints, to_node);
         }
         posed.positions.as_flattened().iter().all(|number| number.is_finite()).then_some(posed)
     }
@@ -40,13 +43,25 @@ fn add<const N: usize>(values: &mut [[f32; N]], deltas: &[[f32; 3]], weight: f32
     }
 }
 
-fn bend(primitive: &mut Primitive, sets: &[Influences], skin: &Skin, to_node: DMat4) {
+/// From the mesh's space to the scene's, for each joint up to the last that `sets` name.
+fn joints(skin: &Skin, sets: &[Influences]) -> Vec<DMat4> {
     let used = sets.iter().flat_map(|set| set.joints.as_flattened());
     let joints = skin.joints.iter().take(used.max().map_or(0, |&last| usize::from(last) + 1));
-    let joints: Vec<DMat4> = joints
-        .map(|joint| precise_matrix(&joint.world) * precise_matrix(&joint.inverse_bind))
-        .collect();
+    joints.map(|joint| precise_matrix(&joint.world) * precise_matrix(&joint.inverse_bind)).collect()
+}
 
+/// Whether the joints stand where they were bound, but for rounding. Most do, and Lysa's view then
+/// shares its vertices with the whole model.
+fn is_at_rest(primitive: &Primitive, joints: &[DMat4], to_node: DMat4) -> bool {
+    const TOLERANCE: f64 = 1e-5;
+    let size = primitive.positions.as_flattened().iter().fold(0.0, |size, x| x.abs().max(size));
+    joints.iter().map(|&joint| to_node * joint).all(|matrix| {
+        DMat3::from_mat4(matrix).abs_diff_eq(DMat3::IDENTITY, TOLERANCE)
+            && matrix.w_axis.truncate().abs().max_element() <= TOLERANCE * f64::from(size)
+    })
+}
+
+fn bend(primitive: &mut Primitive, sets: &[Influences], joints: &[DMat4], to_node: DMat4) {
     for vertex in 0..primitive.positions.len() {
         let influences = (sets.iter())
             .flat_map(|set| set.joints[vertex].into_iter().zip(set.weights[vertex]))

@@ -25,7 +25,7 @@ pub(crate) struct View {
 }
 
 impl View {
-    /// Adds the images that it needs to `requests`. The vertices of `scene` must be as imported:
+    /// Makes the first `requests`, for the images that it needs. The vertices of `scene` must be as imported:
     /// normals are made after a pose is baked.
     pub fn of(
         scene: &Scene,
@@ -48,16 +48,25 @@ impl View {
     /// Makes the textures, once it is known which requests share an image.
     pub fn bind(&mut self, images: &Images, losses: &mut Losses) {
         self.textures = self.materials.bind(images);
-        self.image_names = names::shorten("image", images.names(), losses);
+        // Its requests came first, so its images do.
+        let count = self.textures.iter().filter_map(|t| t.image).max().map_or(0, |last| last + 1);
+        let names = (0..count).map(|index| images.record(index).name);
+        self.image_names = names::shorten("image", names, losses);
         self.note_capacities(losses);
+    }
+
+    pub fn image_count(&self) -> usize {
+        self.image_names.len()
     }
 
     /// By now the vertices of `scene` must be complete.
     pub fn record<'a>(&'a self, scene: &'a Scene, images: &'a Images) -> write::Scene<'a> {
-        let named = images.records().zip(&self.image_names);
+        let named = self.image_names.iter().enumerate();
         let meshes = self.meshes.iter().map(|mesh| mesh.record(scene, &self.materials));
         write::Scene {
-            images: named.map(|(image, name)| write::Image { name, ..image }).collect(),
+            images: named
+                .map(|(index, name)| write::Image { name, ..images.record(index) })
+                .collect(),
             textures: self.textures.clone(),
             materials: self.materials.records(),
             meshes: meshes.collect(),

@@ -3,6 +3,7 @@
 use std::fs;
 
 use glam::{Mat3, Vec2, Vec3, Vec4, Vec4Swizzles};
+use lysa_assets_format::model::{Container, Content};
 use lysa_convert::{LossKind, Options};
 use lysa_gltf_test_kit::fixture;
 
@@ -59,13 +60,20 @@ fn the_report_names_the_losses_and_accounts_for_every_byte() {
     assert_eq!(output.lost(LossKind::Skins), ["Tentacule"]);
     assert_eq!(output.lost(LossKind::MorphTargets), ["Slime", "clip Squash"]);
     assert_eq!(output.lost(LossKind::Names).len(), 8);
-    let (bytes, pack) = (output.report.bytes, output.pack());
-    assert_eq!(
-        (bytes.total, bytes.images),
-        (output.bytes.len() as u64, pack.image_data().len() as u64)
-    );
-    // The headers' own size, and the five counts before the buffers.
-    assert_eq!(bytes.headers, u64::from_le_bytes(output.bytes[40..48].try_into().unwrap()) + 20);
+
+    let mut found = [0; 4];
+    for region in Container::parse(&output.bytes).unwrap().regions() {
+        let kind = match region.content {
+            Content::Indices | Content::Vertices { .. } => 1,
+            Content::Keys { .. } => 2,
+            Content::Image(_) => 3,
+            _ => 0,
+        };
+        found[kind] += region.range.len() as u64;
+    }
+    let bytes = output.report.bytes;
+    assert_eq!([bytes.headers, bytes.geometry, bytes.animation, bytes.images], found);
+    assert_eq!(bytes.total, output.bytes.len() as u64);
 }
 
 #[test]

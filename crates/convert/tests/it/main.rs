@@ -5,7 +5,10 @@ mod courtyard;
 mod geometry;
 mod materials;
 mod nodes;
+mod probes;
 mod texels;
+mod version;
+mod whole;
 
 use std::io::ErrorKind;
 

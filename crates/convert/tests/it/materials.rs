@@ -2,6 +2,7 @@ use lysa_assets_format::{AddressMode, CullMode, Filter, ImageFormat, RowPitch, T
 use lysa_convert::{Backend, Format, LossKind, Note, Options};
 use lysa_gltf_test_kit::{Gltf, Value, assert_near, assert_refused, flat_png, json};
 
+use crate::probes::quads;
 use crate::{convert, convert_bytes, try_convert};
 
 fn textured(material: Value) -> Gltf {
@@ -174,15 +175,6 @@ fn counts_over_lysas_capacities_are_reported() {
     };
     assert_eq!(with_materials(100).report.losses, []);
     assert_eq!(with_materials(101).lost(LossKind::Capacity), ["101 materials (room for 100)"]);
-}
-
-/// A quad for each of `materials`, all in one mesh.
-fn quads(gltf: Gltf, materials: Vec<Value>) -> Gltf {
-    let quad = gltf.json["meshes"][0]["primitives"][0].clone();
-    let gltf = gltf.set("meshes.0.primitives", vec![quad; materials.len()]);
-    (0..materials.len())
-        .fold(gltf, |gltf, index| gltf.set(&format!("meshes.0.primitives.{index}.material"), index))
-        .set("materials", materials)
 }
 
 #[test]
