@@ -4,14 +4,17 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use lysa_cli_support::write_lines;
 use lysa_cook::{Check, Fault};
 
-use crate::output::{self, write_lines};
+use crate::choice::Choice;
+use crate::output;
 
-/// Check a game's pack manifest, file names and links
+/// Check a game's pack manifest, file names, links and models
 ///
-/// It follows atlases, MSDF fonts, Spine atlases, Tiled maps, glTF and bundles, and reports every
-/// fault at once, each with the files that lead to it and a fix.
+/// It follows atlases, MSDF fonts, Spine atlases, Tiled and LDtk maps, glTF and bundles, and reads
+/// each model's JSON as cook would. It reports every fault at once, each with the files that lead
+/// to it and a fix.
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
@@ -29,9 +32,11 @@ pub struct Game {
     /// Read the settings from FILE instead of DIR/asset-cook.json
     #[arg(long, value_name = "FILE")]
     pub settings: Option<PathBuf>,
-    /// Follow symbolic links that lead out of the folder
+    #[command(flatten)]
+    pub choice: Choice,
+    /// Take glTF models as they are
     #[arg(long)]
-    pub follow_links: bool,
+    pub no_convert: bool,
     /// Fail on any warning
     #[arg(long)]
     pub strict: bool,
@@ -41,10 +46,13 @@ pub struct Game {
 }
 
 pub fn run(Arguments { game, lazy }: &Arguments, stdout: &mut dyn Write) -> Result<()> {
-    let check =
-        Check::new(&game.dir).lazy(*lazy).strict(game.strict).follow_links(game.follow_links);
+    let check = Check::new(&game.dir).lazy(*lazy).strict(game.strict).convert(!game.no_convert);
+    let filter = game.choice.filter();
+    let check = filter.include.into_iter().fold(check, Check::include);
+    let check = filter.exclude.into_iter().fold(check, Check::exclude);
+    let check = check.follow_links(game.choice.follow_links);
     let findings = game.settings.iter().fold(check, Check::settings).run()?;
-    tell_faults(&findings.faults);
+    tell_faults(findings.notes.iter().chain(&findings.faults));
     if game.json {
         output::json(stdout, &findings)?;
     } else {
@@ -54,7 +62,7 @@ pub fn run(Arguments { game, lazy }: &Arguments, stdout: &mut dyn Write) -> Resu
     Ok(())
 }
 
-pub fn tell_faults(faults: &[Fault]) {
+pub fn tell_faults<'a>(faults: impl IntoIterator<Item = &'a Fault>) {
     for fault in faults {
         let _ = write_lines(&mut io::stderr(), fault);
     }

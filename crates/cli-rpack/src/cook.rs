@@ -1,34 +1,31 @@
 //! `rpack cook`.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::thread;
-use std::time::Duration;
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressStyle};
-use lysa_cook::{Cook, Error, Output, Report, Watch};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use lysa_cli_support::{ProgressBar, catch_interrupts, count_bar, tell, write_lines};
+use lysa_cook::{Cook, Error, Fault, Output, Report, Severity, Target};
 use serde_json::json;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::check::{Game, tell_faults};
-use crate::output::{self, write_lines};
-
-const POLL_INTERVAL: Duration = Duration::from_millis(200);
+use crate::output;
 
 const EXAMPLES: &str = "\
 Examples:
   rpack cook assets -o build --cache .cook-cache
+  rpack cook assets -o build --target desktop --cache .cook-cache
   rpack cook assets -o site/packs --lazy --report sizes.html
   rpack cook assets -o converted --loose --watch";
 
 /// Check a game, convert its glTF models and pack it
 ///
 /// Writes OUT/game.rpack, unless another form is chosen. OUT is replaced as a whole, in one step,
-/// and only on success; a folder that holds anything else is refused. DIR/asset-packs.json splits
-/// the game into packs. DIR/asset-cook.json has settings for models, files to ignore and budgets.
+/// and only on success; a folder that holds anything else is refused. Dot files, backups and
+/// earlier outputs are not shipped. DIR/asset-packs.json splits the game into packs.
+/// DIR/asset-cook.json has settings for models, files to ignore and budgets.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
@@ -46,12 +43,12 @@ pub struct Arguments {
     /// With --html, put everything in one pack that is decoded at the start
     #[arg(long, requires = "html", conflicts_with_all = ["lazy", "loose"])]
     eager: bool,
-    /// Write only the converted models, to be layered over the sources while developing
+    /// Write a layer over the sources, for developing: it adds the converted models and hides what will not ship
     #[arg(long, group = "form", conflicts_with = "no_convert")]
     loose: bool,
-    /// Pack glTF models as they are
-    #[arg(long)]
-    no_convert: bool,
+    /// Who will load the result
+    #[arg(long, ignore_case = true, default_value = "lysa", value_parser = target())]
+    target: Target,
     /// Keep finished work in this folder, so that the next build redoes only what changed
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
@@ -61,59 +58,50 @@ pub struct Arguments {
     /// Write sizes and texture quality as a web page, or as JSON if FILE ends in .json; repeatable
     #[arg(long, value_name = "FILE")]
     report: Vec<PathBuf>,
+    /// Let a report replace a file that is no earlier report. An input is never replaced
+    #[arg(long)]
+    force: bool,
     /// Work on this many threads [default: one for each core]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Say why each thing was rebuilt, and what was left out
     #[arg(short, long)]
     verbose: bool,
+    /// Print only errors, and what --json asks for
+    #[arg(short, long, conflicts_with = "verbose")]
+    quiet: bool,
+}
+
+fn target() -> impl TypedValueParser<Value = Target> {
+    let targets = Target::ALL.iter().map(|it| PossibleValue::new(it.name()).help(it.meaning()));
+    PossibleValuesParser::new(targets).try_map(|name| name.parse::<Target>())
 }
 
 pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
     let threads = arguments.threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
-    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} models")?;
-    let bar = ProgressBar::no_length().with_style(style);
-    let shown = bar.clone();
-    let cook = arguments.cook().on_progress(move |done, total| {
+    let bar = if arguments.quiet { ProgressBar::hidden() } else { count_bar() };
+    let shown = bar.clone().with_message("models");
+    let cook = arguments.cook().stop_on(catch_interrupts()?).on_progress(move |done, total| {
         shown.set_length(total as u64);
         shown.set_position(done as u64);
     });
-    let mut conclude = |outcome| {
-        bar.finish_and_clear();
-        print(arguments, outcome, stdout)
-    };
+    let mut printer = Printer { arguments, stdout, bar, told: HashSet::new() };
     if !arguments.watch {
-        return conclude(cook.run());
+        return printer.conclude(cook.run());
     }
-    let watch = cook.watch()?;
-    output::tell("note", [format!("watching {}; Ctrl-C stops", arguments.game.dir.display())]);
-    keep_fresh(watch, |outcome| {
-        output::tell("error", conclude(outcome).err());
-        bar.reset();
-    })
-}
-
-/// A signal between builds ends the watch tidily, so that it can remove its temporary folder.
-/// During a build it ends the process at once, which is just as safe for the output.
-fn keep_fresh(mut watch: Watch, mut conclude: impl FnMut(Result<Report, Error>)) -> Result<()> {
-    let [building, stopped] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_conditional_default(signal, Arc::clone(&building))?;
-        signal_hook::flag::register(signal, Arc::clone(&stopped))?;
-    }
-    while !stopped.load(SeqCst) {
-        building.store(true, SeqCst);
-        let outcome = watch.poll();
-        building.store(false, SeqCst);
-        outcome.into_iter().for_each(&mut conclude);
-        thread::sleep(POLL_INTERVAL);
+    let mut watch = cook.watch()?;
+    printer.note(format!("watching {}; Ctrl-C stops", arguments.game.dir.display()));
+    while let Some(outcome) = watch.wait() {
+        tell("error", printer.conclude(outcome).err());
+        printer.bar.reset();
     }
     Ok(())
 }
 
 impl Arguments {
     fn cook(&self) -> Cook {
+        let game = &self.game;
         let form = match self.html.clone() {
             Some(page) if self.eager => Output::EagerPage(page),
             Some(page) => Output::LazyPage(page),
@@ -121,32 +109,68 @@ impl Arguments {
             None if self.loose => Output::Loose,
             None => Output::Eager,
         };
-        let cook = Cook::new(&self.game.dir, &self.output).output(form).convert(!self.no_convert);
-        let cook = cook.strict(self.game.strict).follow_links(self.game.follow_links);
-        let cook = self.game.settings.iter().fold(cook, Cook::settings);
+        let cook = Cook::new(&game.dir, &self.output)
+            .output(form)
+            .target(self.target)
+            .convert(!game.no_convert)
+            .strict(game.strict)
+            .follow_links(game.choice.follow_links)
+            .force(self.force);
+        let filter = game.choice.filter();
+        let cook = filter.include.into_iter().fold(cook, Cook::include);
+        let cook = filter.exclude.into_iter().fold(cook, Cook::exclude);
+        let cook = game.settings.iter().fold(cook, Cook::settings);
         let cook = self.cache.iter().fold(cook, Cook::cache);
         self.report.iter().fold(cook, Cook::report)
     }
 }
 
-fn print(
-    arguments: &Arguments,
-    outcome: Result<Report, Error>,
-    stdout: &mut dyn Write,
-) -> Result<()> {
-    tell_faults(outcome.as_ref().map_or_else(Error::faults, |report| &report.warnings));
-    match &outcome {
-        Ok(report) if arguments.game.json => output::json(stdout, report)?,
-        Ok(report) if arguments.verbose => write_lines(stdout, format_args!("{report:#}"))?,
-        Ok(report) => write_lines(stdout, report)?,
-        Err(error) if arguments.game.json => {
-            output::json(stdout, &json!({ "error": error.to_string(), "faults": error.faults() }))?;
+struct Printer<'a> {
+    arguments: &'a Arguments,
+    stdout: &'a mut dyn Write,
+    bar: ProgressBar,
+    /// The warnings and notes that a watch need not repeat.
+    told: HashSet<String>,
+}
+
+impl Printer<'_> {
+    fn conclude(&mut self, outcome: Result<Report, Error>) -> Result<()> {
+        self.bar.finish_and_clear();
+        match &outcome {
+            Ok(report) => self.tell_news(report.notes.iter().chain(&report.warnings), true),
+            Err(error) => self.tell_news(error.faults().iter(), false),
         }
-        Err(_) => {}
+        let Arguments { game, verbose, quiet, cache, watch, .. } = self.arguments;
+        match &outcome {
+            Ok(report) if game.json => output::json(self.stdout, report)?,
+            Ok(report) if *verbose => write_lines(self.stdout, format_args!("{report:#}"))?,
+            Ok(report) if !quiet => write_lines(self.stdout, report)?,
+            Err(error) if game.json => {
+                let failure = json!({ "error": error.to_string(), "faults": error.faults() });
+                output::json(self.stdout, &failure)?;
+            }
+            _ => {}
+        }
+        self.stdout.flush()?;
+        if outcome?.textures_encoded > 0 && cache.is_none() && !watch {
+            self.note("with --cache DIR, the next build encodes only what changed".into());
+        }
+        Ok(())
     }
-    stdout.flush()?;
-    if outcome?.textures_encoded > 0 && arguments.cache.is_none() && !arguments.watch {
-        output::tell("note", ["with --cache DIR, the next build encodes only what changed"]);
+
+    /// Only a whole build shows that a warning has gone, and would be news if it came back.
+    fn tell_news<'f>(&mut self, faults: impl Iterator<Item = &'f Fault> + Clone, is_whole: bool) {
+        tell_faults(faults.clone().filter(|fault| {
+            fault.severity == Severity::Error
+                || !self.arguments.quiet && !self.told.contains(&fault.to_string())
+        }));
+        if is_whole {
+            self.told.clear();
+        }
+        self.told.extend(faults.map(Fault::to_string));
     }
-    Ok(())
+
+    fn note(&self, message: String) {
+        tell("note", (!self.arguments.quiet).then_some(message));
+    }
 }

@@ -3,7 +3,6 @@
 use std::io::Write;
 
 use anyhow::Result;
-pub use lysa_cli_support::{counted, tell, write_lines};
 use serde::Serialize;
 
 pub fn json(stdout: &mut dyn Write, value: &impl Serialize) -> Result<()> {

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
+use lysa_cli_support::{ByteSize, counted};
 use lysa_cook::Prune;
-use lysa_pack::ByteSize;
 
-use crate::output::{self, counted};
+use crate::output;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 

@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use lysa_pack::ByteSize;
+use bytesize::ByteSize;
+use lysa_diagnostics::{Fault, FaultKind};
 
-use crate::fault::{Fault, FaultKind};
+use crate::project::{ALL_PACKS, Settings};
 use crate::report::{FileReport, Mode, Report};
-use crate::settings::{ALL_PACKS, Settings};
 
 const LARGEST_NAMED: usize = 5;
 
@@ -35,7 +35,8 @@ pub(crate) fn check(report: &Report, settings: &Settings) -> Vec<Fault> {
 }
 
 fn largest(mut files: Vec<&FileReport>) -> String {
-    files.sort_by_key(|file| Reverse(file.bytes));
-    let line = |file: &&FileReport| format!("\n  {:>12}  {}", ByteSize(file.bytes), file.path);
+    files.sort_by_key(|file| Reverse(file.stored_bytes));
+    let line =
+        |file: &&FileReport| format!("\n  {:>12}  {}", ByteSize(file.stored_bytes), file.path);
     files.iter().take(LARGEST_NAMED).map(line).collect()
 }

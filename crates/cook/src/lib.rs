@@ -6,7 +6,7 @@
 //! | check, convert glTF to `.assets`, and pack | [`Cook`] |
 //! | do that whenever a source changes | [`Watch`] |
 //! | shrink the build cache | [`Prune`] |
-//! | build, list or extract a `.skap` | [`skap`](mod@crate::skap) |
+//! | build, list or extract a `.skap` | `skap`, behind the default feature of that name |
 //!
 //! ```
 //! use lysa_cook::{Cook, Output};
@@ -33,38 +33,36 @@ mod budget;
 mod build;
 mod cache;
 mod check;
-mod config;
 mod cook;
-mod mender;
-mod model;
+mod data_url;
+mod dry_run;
+mod gather;
+mod hash;
 mod output;
-mod pattern;
-mod places;
+mod page;
 mod plan;
+mod project;
 mod report;
-mod settings;
-mod sources;
+mod request;
+mod site;
+mod step;
+mod stop;
+mod verdict;
 mod watch;
 
-use lysa_diagnostics as error;
-use lysa_diagnostics as fault;
-
+pub use lysa_convert::Target;
+pub use lysa_diagnostics::{Error, Fault, FaultKind, Severity};
+pub use lysa_pack::{Pattern, PatternError};
 #[cfg(feature = "skap")]
 pub use lysa_skap_build as skap;
 
 pub use cache::{Prune, Pruned};
-pub use check::{Check, Findings};
-pub use cook::{Cook, Output};
-pub use error::Error;
-pub use fault::{Fault, FaultKind, Severity};
-pub use pattern::{Pattern, PatternError};
+pub use cook::Cook;
+pub use dry_run::{Check, Findings};
+pub use project::{MANIFEST_FILE_NAME, SETTINGS_FILE_NAME};
 pub use report::{
-    FileReport, KindReport, LeftOut, Mode, OutputFile, PackReport, Rebuilt, Report, TextureReport,
+    Cause, FileReport, KindReport, LeftOut, Mode, OutputFile, PackReport, Rebuilt, Report,
+    TextureReport,
 };
+pub use request::{Compression, Output};
 pub use watch::Watch;
-
-/// The pack manifest, at the top of the asset folder.
-pub const MANIFEST_FILE_NAME: &str = "asset-packs.json";
-
-/// The cook settings, at the top of the asset folder.
-pub const SETTINGS_FILE_NAME: &str = "asset-cook.json";

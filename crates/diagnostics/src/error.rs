@@ -12,6 +12,12 @@ pub enum Error {
     /// The game's files have faults. All that were found are here, warnings included.
     #[error("{} in the assets; nothing was written", counted(count_errors(.0), "error"))]
     Faults(Vec<Fault>),
+    /// A watch has updated its output but for the models with errors, which stay as they were.
+    #[error("{} in the assets; all else is up to date", counted(count_errors(.0), "error"))]
+    Incomplete(Vec<Fault>),
+    /// The caller asked for the build to end.
+    #[error("stopped; nothing was written")]
+    Stopped,
     /// A file or folder cannot be used as asked.
     #[error("{}: {reason}", path.display())]
     #[non_exhaustive]
@@ -41,7 +47,7 @@ impl Error {
     /// The faults that stopped the build; none if something else did.
     pub fn faults(&self) -> &[Fault] {
         match self {
-            Self::Faults(faults) => faults,
+            Self::Faults(faults) | Self::Incomplete(faults) => faults,
             _ => &[],
         }
     }

@@ -27,9 +27,11 @@ pub struct Fault {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Severity {
+    /// It never does: nothing is wrong.
+    Note,
     /// It does not, unless the build is strict.
     Warning,
-    /// It does.
+    /// It always does.
     Error,
 }
 
@@ -64,6 +66,8 @@ pub enum FaultKind {
     CrossPackLink,
     /// A model cannot be converted, or loses something in conversion.
     Conversion,
+    /// A converted model keeps something that Lysa will not show.
+    LysaView,
     /// A pack is larger than its budget.
     Budget,
     /// There is nothing to pack.
@@ -116,6 +120,7 @@ impl Fault {
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let label = match self.severity {
+            Severity::Note => "note",
             Severity::Warning => "warning",
             Severity::Error => "error",
         };
@@ -149,7 +154,8 @@ pub fn some_of(names: &[impl AsRef<str>], limit: usize) -> String {
 /// Makes warnings errors if `strict`, and puts the errors last, where a terminal shows them.
 pub fn settle(mut faults: Vec<Fault>, strict: bool) -> Vec<Fault> {
     if strict {
-        faults.iter_mut().for_each(|fault| fault.severity = Severity::Error);
+        let warnings = faults.iter_mut().filter(|fault| fault.severity == Severity::Warning);
+        warnings.for_each(|fault| fault.severity = Severity::Error);
     }
     faults.sort_by_key(|fault| fault.severity);
     faults

@@ -140,3 +140,50 @@ fn a_kill_at_any_point_leaves_one_whole_build() {
     game.rpack(line).succeeds();
     assert_eq!(versions(), [KILLS; 3]);
 }
+
+#[test]
+fn a_quiet_cook_prints_only_errors() {
+    let game = game();
+    game.write("assets/comments.json", "// Not JSON.");
+    assert!(game.rpack("cook assets -o out").stderr.contains("warning: comments.json"));
+    let run = game.rpack("cook assets -o out -q");
+    assert_eq!((run.succeeds(), run.stderr.as_str()), ("", ""));
+    game.rpack("cook assets -o out -q --lazy").fails_saying(&["error: hud.json"]);
+}
+
+#[test]
+fn flags_choose_what_ships_and_what_a_report_may_replace() {
+    let game = game();
+    game.write("assets/.env", "made up");
+    game.write("notes.txt", "precious");
+    assert!(game.rpack("cook assets -o out").succeeds().ends_with("; left out 1 private file\n"));
+    let line = "cook assets -o out --include .env --exclude hud.* --report notes.txt";
+    game.rpack(line).fails_saying(&["notes.txt", "--force"]);
+    assert_eq!(game.read("notes.txt"), b"precious");
+    game.rpack(&format!("{line} --force")).succeeds();
+    assert_eq!(game.rpack("list out/game.rpack").succeeds(), ".env\nempty.assets\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_watch_tells_each_warning_once_and_ctrl_c_leaves_no_work_folder() {
+    use std::io::{BufRead, BufReader};
+    use std::os::unix::process::ExitStatusExt;
+
+    const SIGINT: i32 = 2;
+    let game = game();
+    game.write("assets/comments.json", "// Not JSON.");
+    let mut command = game.command(RPACK, "cook assets -o out --watch");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut builds = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    builds.next();
+    fs::remove_file(game.path("out/game.rpack")).unwrap();
+    builds.next();
+    game.command("kill", &format!("-{SIGINT} {}", child.id())).status().unwrap();
+
+    let ended = child.wait_with_output().unwrap();
+    assert_eq!(ended.status.signal(), Some(SIGINT));
+    assert_eq!(String::from_utf8(ended.stderr).unwrap().matches("comments.json").count(), 1);
+    assert!(game.path("out/game.rpack").is_file());
+    assert_eq!(entry_count(&game), 2);
+}

@@ -5,13 +5,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use lysa_diagnostics::{Doing, Error};
+use lysa_replace::TEMPORARY_PREFIX;
 use serde::Serialize;
 
-use super::{Hash, SHELVES, open_lock};
-use crate::error::{Doing, Error};
-
-/// How `lysa_pack::Replacement` names a file until it is whole.
-const UNFINISHED_PREFIX: &str = ".lysa-partial-";
+use super::shelf::Shelf;
+use super::store::open_lock;
+use crate::hash::Hash;
 
 /// Removes the entries of a cache folder that were used longest ago.
 ///
@@ -60,7 +60,7 @@ impl Prune {
         Self { max_age, ..self }
     }
 
-    /// Does it.
+    /// Removes entries until the limits hold.
     pub fn run(&self) -> Result<Pruned, Error> {
         let lock = match open_lock(&self.folder, false) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
@@ -90,7 +90,7 @@ impl Prune {
 fn list(folder: &Path) -> io::Result<Vec<Entry>> {
     let now = SystemTime::now();
     let mut entries = Vec::new();
-    for shelf in SHELVES.map(|shelf| folder.join(shelf)) {
+    for shelf in Shelf::ALL.map(|shelf| folder.join(shelf.name())) {
         if !shelf.is_dir() {
             continue;
         }
@@ -98,7 +98,7 @@ fn list(folder: &Path) -> io::Result<Vec<Entry>> {
             let file = file?;
             let (name, metadata) =
                 (file.file_name().to_string_lossy().into_owned(), file.metadata()?);
-            let unfinished = name.starts_with(UNFINISHED_PREFIX);
+            let unfinished = name.starts_with(TEMPORARY_PREFIX);
             if metadata.is_file() && (unfinished || Hash::try_from(name).is_ok()) {
                 let age = now.duration_since(metadata.modified()?).unwrap_or_default();
                 entries.push(Entry { path: file.path(), size: metadata.len(), age, unfinished });

@@ -1,11 +1,12 @@
 //! All that decides a built thing's bytes, by name, so that a rebuild can say what changed.
 
 use std::collections::BTreeMap;
+use std::fmt::Debug;
 
+use lysa_diagnostics::some_of;
 use serde::{Deserialize, Serialize};
 
-use super::Hash;
-use crate::fault::some_of;
+use crate::hash::Hash;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Recipe {
@@ -27,13 +28,27 @@ impl Recipe {
         self
     }
 
+    /// Adds every field of `options`, a struct that derives `Debug`, so that none can be forgotten.
+    pub fn options(mut self, options: &dyn Debug) -> Self {
+        let text = format!("{options:#?}");
+        let mut field = "the kind of step";
+        for line in text.lines().filter(|&line| line != "}") {
+            // The struct's own fields are indented once, and what they hold further.
+            let own_field = line.strip_prefix("    ").filter(|rest| !rest.starts_with(' '));
+            let value;
+            (field, value) = own_field.and_then(|it| it.split_once(": ")).unwrap_or((field, line));
+            self.settings.entry(field.to_owned()).or_default().push_str(value.trim_start());
+        }
+        self
+    }
+
     pub fn files<'a>(mut self, files: impl IntoIterator<Item = (&'a str, Hash)>) -> Self {
         self.files.extend(files.into_iter().map(|(path, hash)| (path.to_owned(), hash)));
         self
     }
 
     pub fn key(&self) -> Hash {
-        Hash::of(&super::to_json(self))
+        Hash::of(&serde_json::to_vec(self).expect("a recipe has only text keys"))
     }
 
     /// How this differs from an earlier recipe for the same product. Empty if it does not.
@@ -42,6 +57,7 @@ impl Recipe {
         for (name, now) in &self.settings {
             let before = earlier.settings.get(name).map_or("nothing", String::as_str);
             if before != now {
+                let [before, now] = [before, now].map(readable);
                 changes.push(format!("{name} changed from {before} to {now}"));
             }
         }
@@ -55,5 +71,41 @@ impl Recipe {
         let removed = earlier.files.keys().filter(|path| !self.files.contains_key(*path));
         changes.extend(removed.map(|path| format!("{path} was removed")));
         some_of(&changes, 5)
+    }
+}
+
+/// Turns `Some(Bc7,),` into `bc7`, as the settings file has it.
+fn readable(debug: &str) -> String {
+    let value = debug.trim_end_matches(',');
+    let value = value.strip_prefix("Some(").and_then(|it| it.strip_suffix(",)")).unwrap_or(value);
+    if value.contains('"') { value.to_owned() } else { value.to_lowercase() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Clone, Debug, Default)]
+    struct Options {
+        side: Option<u32>,
+        scene: String,
+        inner: Option<Box<Options>>,
+    }
+
+    #[test]
+    fn every_field_at_every_depth_is_in_the_key_and_named_when_it_changes() {
+        let base = Options { inner: Some(Box::default()), ..Options::default() };
+        let reason = |change: fn(&mut Options)| {
+            let mut changed = base.clone();
+            change(&mut changed);
+            let [before, after] = [&base, &changed].map(|it| Recipe::new("a").options(it));
+            assert_ne!(before.key(), after.key());
+            after.changes_since(&before)
+        };
+        assert_eq!(reason(|it| it.side = Some(8)), "side changed from none to 8");
+        assert_eq!(reason(|it| it.scene = "A: b".into()), r#"scene changed from "" to "A: b""#);
+        assert!(
+            reason(|it| it.inner.as_mut().unwrap().side = Some(8)).starts_with("inner changed")
+        );
     }
 }

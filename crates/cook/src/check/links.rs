@@ -1,19 +1,22 @@
 //! The rules for a link: it is portable, its target exists, and the target arrives in time.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::{HashMap, HashSet};
 
 use lysa_decode::links::{Link, LinkFault};
+use lysa_diagnostics::{Fault, FaultKind, Severity};
 use lysa_lazy_packs::BOOT;
 use lysa_vfs::names::{fold, near_match};
 
-use super::Project;
-use super::names::difference;
-use crate::MANIFEST_FILE_NAME;
-use crate::fault::{Fault, FaultKind, Severity};
+use super::names::{difference, file_name};
+use crate::project::{MANIFEST_FILE_NAME, Project, SETTINGS_FILE_NAME};
+use crate::report::Cause;
+
+/// A search for a misspelled name reads a whole folder, so only the first broken links get one.
+const MAX_SPELLING_SEARCHES: usize = 20;
 
 pub(super) fn check(project: &Project<'_>, lazy: bool, faults: &mut Vec<Fault>) {
-    let checker = Checker { project, by_file_name: OnceCell::new() };
+    let checker = Checker { project, index: OnceCell::new(), searches: Cell::new(0) };
     // A map may name one template a thousand times.
     let mut seen = HashSet::new();
     for (owner, link) in project.graph.links() {
@@ -23,7 +26,9 @@ pub(super) fn check(project: &Project<'_>, lazy: bool, faults: &mut Vec<Fault>) 
         let target = link.target.as_ref().map(|target| target.as_str());
         let fault = match target {
             Err(problem) => Some(checker.unportable(owner, link, problem)),
-            Ok(target) if !project.is_asset(target) => Some(checker.missing(owner, link, target)),
+            Ok(target) if !project.sources.contains(target) => {
+                Some(checker.missing(owner, link, target))
+            }
             Ok(target) if lazy && link.is_followed() => checker.cross_pack(owner, link, target),
             Ok(_) => None,
         };
@@ -38,14 +43,21 @@ pub(super) fn check(project: &Project<'_>, lazy: bool, faults: &mut Vec<Fault>) 
 
 struct Checker<'a> {
     project: &'a Project<'a>,
-    /// The assets by folded file name. Made only if there is a fault to explain.
-    by_file_name: OnceCell<HashMap<String, Vec<&'a str>>>,
+    /// Made only if there is a fault to explain.
+    index: OnceCell<Index<'a>>,
+    searches: Cell<usize>,
 }
 
-impl Checker<'_> {
+/// The first asset of each folded path and of each folded file name.
+struct Index<'a> {
+    by_path: HashMap<String, &'a str>,
+    by_file_name: HashMap<String, &'a str>,
+}
+
+impl<'a> Checker<'a> {
     fn unportable(&self, owner: &str, link: &Link, problem: &LinkFault) -> Fault {
         let message = format!("{} is \"{}\": {problem}", link.field, link.written);
-        let fix = match (problem, self.namesakes(&link.written).first()) {
+        let fix = match (problem, self.namesake(&link.written)) {
             (LinkFault::Path(_), Some(found)) => {
                 format!("write \"{}\", if {found} is meant", relative(owner, found))
             }
@@ -58,14 +70,18 @@ impl Checker<'_> {
     }
 
     fn missing(&self, owner: &str, link: &Link, target: &str) -> Fault {
-        let namesakes = self.namesakes(target);
-        let (problem, fix) = if let Some(reason) = self.project.ignored.get(target) {
-            (format!("is not shipped: {reason}"), "narrow that pattern, or remove the link".into())
-        } else if let Some(found) = namesakes.iter().find(|found| fold(found) == fold(target)) {
+        let (problem, fix) = if let Some(left_out) = self.project.sources.why_left_out(target) {
+            let cure = match left_out.cause {
+                Cause::Ignored => "narrow that pattern".into(),
+                Cause::Settings => "link to a copy".into(),
+                _ => format!("add {target:?} to \"include\" in {SETTINGS_FILE_NAME}"),
+            };
+            (format!("is not shipped: {}", left_out.reason), format!("{cure}, or remove the link"))
+        } else if let Some(found) = self.index().by_path.get(&fold(target)) {
             let problem = format!("differs from {found} by {}", difference(target, found));
             (problem, format!("rename the file to {target}, or spell the link as the file is"))
         } else {
-            let fix = match namesakes.first().copied().or_else(|| self.similar_sibling(target)) {
+            let fix = match self.namesake(target).or_else(|| self.similar_sibling(target)) {
                 Some(found) => format!("restore it or correct the link; is {found} meant?"),
                 None => "restore it, or correct the link".into(),
             };
@@ -89,20 +105,26 @@ impl Checker<'_> {
         Some(Fault::error(FaultKind::CrossPackLink, owner, message).with_fix(fix))
     }
 
-    /// The assets that have the file name of `path`, in any folder and letter case.
-    fn namesakes(&self, path: &str) -> &[&str] {
-        let index = self.by_file_name.get_or_init(|| {
-            let mut index: HashMap<_, Vec<_>> = HashMap::new();
-            for &asset in &self.project.assets {
-                index.entry(fold(file_name(asset))).or_default().push(asset);
+    /// An asset that has the file name of `path`, in any folder and letter case.
+    fn namesake(&self, path: &str) -> Option<&str> {
+        self.index().by_file_name.get(&fold(file_name(path))).copied()
+    }
+
+    fn index(&self) -> &Index<'a> {
+        self.index.get_or_init(|| {
+            let last_to_first = self.project.assets.iter().rev();
+            Index {
+                by_path: last_to_first.clone().map(|&path| (fold(path), path)).collect(),
+                by_file_name: last_to_first.map(|&path| (fold(file_name(path)), path)).collect(),
             }
-            index
-        });
-        index.get(&fold(file_name(path))).map_or(&[], Vec::as_slice)
+        })
     }
 
     /// A file beside `target` whose name is a slip away, and which is not there for another link.
     fn similar_sibling(&self, target: &str) -> Option<&str> {
+        if self.searches.replace(self.searches.get() + 1) >= MAX_SPELLING_SEARCHES {
+            return None;
+        }
         let (assets, folder) = (&self.project.assets, folder(target));
         let siblings = assets[assets.partition_point(|&path| path < folder)..]
             .iter()
@@ -111,10 +133,6 @@ impl Checker<'_> {
         let name = near_match(file_name(target), siblings.clone().map(|p| &p[folder.len()..]))?;
         siblings.copied().find(|path| &path[folder.len()..] == name)
     }
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 /// With its closing `/`, unless it is the top.

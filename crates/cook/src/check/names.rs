@@ -1,9 +1,8 @@
 //! File names that would not survive packing, or a checkout on another system.
 
+use lysa_diagnostics::{Fault, FaultKind};
 use lysa_rpack::MAX_PATH_LEN;
 use lysa_vfs::names::collisions;
-
-use crate::fault::{Fault, FaultKind};
 
 pub(crate) fn check(paths: &[&str], faults: &mut Vec<Fault>) {
     for path in paths.iter().filter(|path| path.len() > MAX_PATH_LEN) {
@@ -23,4 +22,9 @@ pub(super) fn difference(one: &str, other: &str) -> &'static str {
         true => "letter case",
         false => "Unicode form (one has composed accents, NFC, and one decomposed, NFD)",
     }
+}
+
+/// The last name of a path, however it is separated.
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }

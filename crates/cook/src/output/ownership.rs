@@ -1,47 +1,60 @@
 //! Telling a folder that an earlier build wrote from one that holds somebody's files.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs;
+use std::io;
 use std::path::Path;
 
+use lysa_diagnostics::{Doing, Error, some_of};
 use lysa_lazy_packs::{Catalog, EAGER_FILE_NAME, PackInfo};
-use lysa_rpack::{Index, MAGIC};
+use lysa_pack::Reason;
+use lysa_pack::marks::{LOOSE_LIST, PAGE_BLOCK};
+use lysa_replace::Kind;
 
-use super::page::BLOCK_START;
-use crate::error::{Doing, Error};
-use crate::fault::some_of;
+/// The files of an output folder that may be replaced.
+#[derive(Debug, Default)]
+pub(crate) struct Previous {
+    /// Those that a build wrote.
+    pub cooked: BTreeSet<String>,
+    /// Others at its top, such as `.gitignore`, which the next output keeps.
+    pub hidden: Vec<String>,
+}
 
-/// Lists the files of a loose build, as a JSON array. Other builds are known by their content.
-pub(super) const LOOSE_LIST: &str = ".cooked";
-
-/// The files in `folder`, which may be absent. Fails if it holds anything that no build wrote.
-pub(crate) fn replaceable_files(folder: &Path) -> Result<BTreeSet<String>, Error> {
-    let mut found = Listing::default();
-    match found.add_folder(folder, "") {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(BTreeSet::new()),
-        listed => listed.doing("list the output folder", folder)?,
+impl Previous {
+    /// `folder` may be absent. Fails if it holds anything else, a file manager's clutter aside.
+    pub fn list(folder: &Path) -> Result<Self, Error> {
+        let mut found = Listing::default();
+        match found.add_folder(folder, "") {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
+            listed => listed.doing("list the output folder", folder)?,
+        }
+        let listed = listed_files(folder);
+        let (hidden, files): (Vec<_>, Vec<_>) = found.files.into_iter().partition(|name| {
+            !listed.contains(name) && !name.contains('/') && Reason::of_name(name).is_some()
+        });
+        let is_cooked = |name: &String| match name.as_str() {
+            _ if listed.contains(name) => true,
+            EAGER_FILE_NAME => Kind::RPACK.check_replaceable(folder.join(name)).is_ok(),
+            _ => files.len() == 1 && is_our_page(&folder.join(name)),
+        };
+        // A folder of a loose build is empty if its files were deleted.
+        let was_cooked = |name: &String| {
+            name.ends_with('/')
+                && listed.range(name.clone()..).take(1).any(|it| it.starts_with(name))
+        };
+        let strangers: Vec<&String> = (files.iter().filter(|name| !is_cooked(name)))
+            .chain(found.others.iter().filter(|name| !was_cooked(name)))
+            .collect();
+        if strangers.is_empty() {
+            return Ok(Self { cooked: files.into_iter().collect(), hidden });
+        }
+        let reason = format!(
+            "holds {}, which cook did not write. The output folder is replaced as a whole, so move \
+             that away or name a folder of its own",
+            some_of(&strangers, 3)
+        );
+        Err(Error::refused(folder, reason))
     }
-    let listed = listed_files(folder);
-    let is_ours = |name: &String| match name.as_str() {
-        _ if listed.contains(name) => true,
-        EAGER_FILE_NAME => is_our_pack(&folder.join(name)).unwrap_or(false),
-        _ => found.files.len() == 1 && is_our_page(&folder.join(name)).unwrap_or(false),
-    };
-    // A folder of a loose build is empty if its files were deleted.
-    let is_our_folder = |name: &String| listed.iter().any(|path| path.starts_with(name));
-    let strangers: Vec<&String> = (found.files.iter().filter(|name| !is_ours(name)))
-        .chain(found.others.iter().filter(|name| !name.ends_with('/') || !is_our_folder(name)))
-        .collect();
-    if strangers.is_empty() {
-        return Ok(found.files);
-    }
-    let reason = format!(
-        "holds {}, which cook did not write. The output folder is replaced as a whole, so move \
-         that away or name a folder of its own",
-        some_of(&strangers, 3)
-    );
-    Err(Error::refused(folder, reason))
 }
 
 #[derive(Default)]
@@ -53,7 +66,8 @@ struct Listing {
 
 impl Listing {
     fn add_folder(&mut self, folder: &Path, prefix: &str) -> io::Result<()> {
-        let entries: Vec<_> = fs::read_dir(folder)?.collect::<io::Result<_>>()?;
+        let mut entries: Vec<_> = fs::read_dir(folder)?.collect::<io::Result<_>>()?;
+        entries.retain(|entry| !is_clutter(&entry.file_name().to_string_lossy()));
         if entries.is_empty() && !prefix.is_empty() {
             self.others.push(prefix.to_owned());
         }
@@ -69,6 +83,14 @@ impl Listing {
     }
 }
 
+/// What a file manager makes again by itself. A bin of deleted files is not that, and the marker
+/// that hides clutter in a loose build is ours.
+fn is_clutter(name: &str) -> bool {
+    Reason::of_name(name) == Some(Reason::Clutter)
+        && !name.starts_with('$')
+        && lysa_vfs::AssetPath::deleted_name(name).is_none()
+}
+
 /// The files that the folder's catalog or loose list accounts for, itself included.
 fn listed_files(folder: &Path) -> BTreeSet<String> {
     let read = |name| fs::read(folder.join(name)).unwrap_or_default();
@@ -81,13 +103,6 @@ fn listed_files(folder: &Path) -> BTreeSet<String> {
     }
 }
 
-/// Ours have checksums. A damaged pack is of no use to anybody, so it may be replaced too.
-fn is_our_pack(path: &Path) -> io::Result<bool> {
-    let (mut file, mut magic) = (File::open(path)?, [0; MAGIC.len()]);
-    file.read_exact(&mut magic)?;
-    Ok(magic == MAGIC && Index::read(file).ok().is_none_or(|pack| pack.summary().has_checksums))
-}
-
-fn is_our_page(path: &Path) -> io::Result<bool> {
-    Ok(fs::read_to_string(path)?.contains(BLOCK_START))
+fn is_our_page(path: &Path) -> bool {
+    fs::read_to_string(path).is_ok_and(|page| page.contains(PAGE_BLOCK))
 }

@@ -1,78 +1,103 @@
-//! A report as one web page, with no scripts and no other files.
+//! A report as one web page, with no scripts and no other files. What was lost comes first.
 
 use std::cmp::Reverse;
-use std::fmt::{self, Display, Formatter, Write};
+use std::fmt::{self, Display, Formatter};
 
-use lysa_pack::ByteSize;
+use bytesize::ByteSize;
+use lysa_diagnostics::{Fault, FaultKind, counted};
 
-use super::Report;
-use crate::fault::counted;
+use super::figures::{FileReport, Report};
+use super::table::Cell::{self, Bar, Label, Number, Picture, Text};
+use super::table::table;
 
 const HEAD: &str = include_str!("head.html");
-/// The line of [`HEAD`] by which an earlier report is known.
-pub(super) const TITLE: &str = "<title>Cook report</title>";
-const LARGEST_LISTED: usize = 25;
+/// The JSON report lists every file.
+const FILES_LISTED: usize = 25;
 
 pub(super) struct Page<'a>(pub &'a Report);
 
-/// Every cell's text is escaped as it is written, so no name can become markup.
-enum Cell<'a> {
-    Text(String),
-    Number(String),
-    /// A size, drawn as its share of a whole.
-    Bar(u64, u64),
-    Picture(&'a str),
-}
-
-use Cell::{Bar, Number, Picture, Text};
-
 impl Display for Page<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let report = self.0;
-        let total = ByteSize(report.outputs.iter().map(|file| file.bytes).sum());
-        let files = counted(report.files.len(), "file");
-        writeln!(f, "{HEAD}<p>{files} in {total}, {} build.</p>", report.mode)?;
-        self.sizes(f)?;
+        f.write_str(HEAD)?;
+        self.summary(f)?;
+        self.faults(f)?;
+        self.totals(f)?;
+        self.files(f)?;
         self.textures(f)?;
-        let warnings = report.warnings.iter().map(|it| [text(&it.file), text(&it.message)]);
-        table(f, "Warnings", ["File", "Warning"], warnings)?;
-        let left_out = report.left_out.iter().map(|it| [text(&it.path), text(&it.reason)]);
-        table(f, "Left out", ["File", "Reason"], left_out)
+        let left_out = self.0.left_out.iter().map(|it| [text(&it.path), text(&it.reason)]);
+        table(f, "Left out", ["Path", "Reason"], left_out)
     }
 }
 
 impl Page<'_> {
-    fn sizes(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Report { packs, kinds, files, .. } = self.0;
-        let total = packs.iter().map(|pack| pack.bytes).sum();
-        let packs = packs.iter().map(|pack| {
+    fn summary(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Report { files, outputs, mode, target, .. } = self.0;
+        let raw = ByteSize(files.iter().map(|file| file.bytes).sum());
+        let stored = ByteSize(outputs.iter().map(|file| file.bytes).sum());
+        let count = counted(files.len(), "file");
+        write!(f, "<p>{count} of {raw} in <b>{stored}</b>: {mode} build for the target {target}.")?;
+        match files.iter().map(|file| file.shared_bytes).sum() {
+            0 => {}
+            shared => write!(f, " Storing equal data once saves {}.", ByteSize(shared))?,
+        }
+        writeln!(f, "</p>")
+    }
+
+    fn faults(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let row = |fault: &Fault| [text(&fault.file), text(&fault.message)];
+        let warnings = |wanted: fn(FaultKind) -> bool| {
+            self.0.warnings.iter().filter(move |fault| wanted(fault.kind)).map(row)
+        };
+        let lost = warnings(|kind| kind == FaultKind::Conversion);
+        table(f, "Lost or changed in conversion", ["Model", "What"], lost)?;
+        let not_shown = warnings(|kind| kind == FaultKind::LysaView);
+        table(f, "Kept, but not shown by Lysa", ["Model", "What"], not_shown)?;
+        let others = warnings(|kind| !matches!(kind, FaultKind::Conversion | FaultKind::LysaView));
+        table(f, "Other warnings", ["File", "Warning"], others)?;
+        table(f, "Notes", ["File", "Note"], self.0.notes.iter().map(row))
+    }
+
+    fn totals(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let whole = self.stored_bytes();
+        let packs = self.0.packs.iter().map(|pack| {
             let budget = match pack.budget {
                 Some(budget) if pack.bytes > budget => format!("over {}", ByteSize(budget)),
                 budget => budget.map(|budget| ByteSize(budget).to_string()).unwrap_or_default(),
             };
-            let files = Number(pack.files.to_string());
-            [text(&pack.name), files, Number(budget), size(pack.bytes), Bar(pack.bytes, total)]
+            let [raw, stored, shared, bar] =
+                sizes(pack.raw_bytes, pack.bytes, pack.shared_bytes, whole);
+            [text(&pack.name), count(pack.files), Number(budget), raw, stored, shared, bar]
         });
-        table(f, "Packs", ["Pack", "Files", "Budget", "Shipped", ""], packs)?;
+        table(f, "Packs", ["Pack", "Files", "Budget", "Raw", "Stored", "Shared", ""], packs)?;
 
-        let kinds = kinds.iter().map(|kind| {
-            let (files, source) = (Number(kind.files.to_string()), size(kind.source_bytes));
-            [text(kind.kind), files, source, size(kind.bytes), Bar(kind.bytes, total)]
+        let kinds = self.0.kinds.iter().map(|kind| {
+            let [raw, stored, shared, bar] =
+                sizes(kind.bytes, kind.stored_bytes, kind.shared_bytes, whole);
+            [text(kind.kind), count(kind.files), size(kind.source_bytes), raw, stored, shared, bar]
         });
-        table(f, "Kinds", ["Kind", "Files", "Source", "Shipped", ""], kinds)?;
+        table(f, "Kinds", ["Kind", "Files", "Source", "Raw", "Stored", "Shared", ""], kinds)
+    }
 
-        let mut files: Vec<_> = files.iter().collect();
-        files.sort_by_key(|file| Reverse(file.bytes));
-        let files = files.iter().take(LARGEST_LISTED).map(|file| {
-            let (path, source) = (text(&file.path), size(file.source_bytes));
-            [path, text(&file.pack), source, size(file.bytes), Bar(file.bytes, total)]
-        });
-        table(f, "Largest files", ["File", "Pack", "Source", "Shipped", ""], files)
+    fn files(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let whole = self.stored_bytes();
+        let mut list = |title, measure: fn(&FileReport) -> u64| {
+            let mut files: Vec<_> = self.0.files.iter().filter(|file| measure(file) > 0).collect();
+            files.sort_by_key(|file| Reverse(measure(file)));
+            let rows = files.iter().take(FILES_LISTED).map(|file| {
+                let [raw, stored, shared, bar] =
+                    sizes(file.bytes, file.stored_bytes, file.shared_bytes, whole);
+                let pack = Label(file.pack.clone());
+                [text(&file.path), pack, size(file.source_bytes), raw, stored, shared, bar]
+            });
+            table(f, title, ["File", "Pack", "Source", "Raw", "Stored", "Shared", ""], rows)
+        };
+        list("Largest files", |file| file.stored_bytes)?;
+        list("Files that share the most with others", |file| file.shared_bytes)
     }
 
     fn textures(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let facts = |format: &str, (width, height), bytes| {
-            Text(format!("{width} × {height}\n{}\n{format}", ByteSize(bytes)))
+            Label(format!("{width} × {height}\n{}\n{format}", ByteSize(bytes)))
         };
         let rows = self.0.textures.iter().zip(&self.0.previews).map(|(texture, previews)| {
             let [before, after] = match previews {
@@ -94,60 +119,25 @@ impl Page<'_> {
         });
         table(f, "Textures, worst first", ["PSNR", "Texture", "Source", "", "Result", ""], rows)
     }
+
+    fn stored_bytes(&self) -> u64 {
+        self.0.packs.iter().map(|pack| pack.bytes).sum()
+    }
 }
 
 fn text(text: &str) -> Cell<'static> {
     Text(text.to_owned())
 }
 
+fn count(files: usize) -> Cell<'static> {
+    Number(files.to_string())
+}
+
 fn size(bytes: u64) -> Cell<'static> {
     Number(ByteSize(bytes).to_string())
 }
 
-/// Writes nothing if there are no rows.
-fn table<'a, const COLUMNS: usize>(
-    f: &mut Formatter<'_>,
-    title: &str,
-    headings: [&str; COLUMNS],
-    rows: impl Iterator<Item = [Cell<'a>; COLUMNS]>,
-) -> fmt::Result {
-    let mut rows = rows.peekable();
-    let Some(first) = rows.peek() else { return Ok(()) };
-    write!(f, "<h2>{title}</h2>\n<table>\n<tr>")?;
-    for (heading, cell) in headings.iter().zip(first) {
-        let class = if matches!(cell, Number(_)) { " class=\"number\"" } else { "" };
-        write!(f, "<th{class}>{heading}</th>")?;
-    }
-    for row in rows {
-        f.write_str("</tr>\n<tr>")?;
-        row.iter().try_for_each(|cell| cell.fmt(f))?;
-    }
-    f.write_str("</tr>\n</table>\n")
-}
-
-impl Display for Cell<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self {
-            Text(text) => write!(f, "<td>{}</td>", Escaped(text)),
-            Number(text) => write!(f, "<td class=\"number\">{}</td>", Escaped(text)),
-            Bar(part, whole) => {
-                write!(f, "<td><meter value=\"{part}\" max=\"{whole}\"></meter></td>")
-            }
-            Picture(url) => write!(f, "<td><img alt=\"\" src=\"{}\"></td>", Escaped(url)),
-        }
-    }
-}
-
-struct Escaped<'a>(&'a str);
-
-impl Display for Escaped<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|character| match character {
-            '&' => f.write_str("&amp;"),
-            '<' => f.write_str("&lt;"),
-            '>' => f.write_str("&gt;"),
-            '"' => f.write_str("&quot;"),
-            other => f.write_char(other),
-        })
-    }
+fn sizes(raw: u64, stored: u64, shared: u64, whole: u64) -> [Cell<'static>; 4] {
+    let shared = if shared == 0 { Number(String::new()) } else { size(shared) };
+    [size(raw), size(stored), shared, Bar(stored, whole)]
 }

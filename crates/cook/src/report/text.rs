@@ -1,11 +1,13 @@
 //! A report as a few lines for a terminal.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
-use lysa_pack::ByteSize;
+use bytesize::ByteSize;
+use lysa_diagnostics::counted;
 
-use super::{Mode, Report};
-use crate::fault::counted;
+use super::figures::{Cause, LeftOut, Mode, Report};
+use crate::request::Compression;
 
 impl Display for Mode {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -37,15 +39,41 @@ impl Display for Report {
         let verb = if self.changed { "Cooked" } else { "Up to date:" };
         let (files, size) = (counted(self.files.len(), "file"), ByteSize(bytes));
         write!(f, "{verb} {} ({} build, {files}, {size}", place.display(), self.mode)?;
+        if self.compression != Compression::None {
+            write!(f, " from {}", ByteSize(self.files.iter().map(|file| file.bytes).sum()))?;
+        }
         if !self.textures.is_empty() {
             let textures = counted(self.textures.len(), "texture");
             write!(f, "; {} of {textures} encoded", self.textures_encoded)?;
         }
-        f.write_str(")")
+        f.write_str(")")?;
+        self.write_left_out(f)
     }
 }
 
 impl Report {
+    fn write_left_out(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut counts = BTreeMap::new();
+        for &LeftOut { cause, is_folder, .. } in &self.left_out {
+            let adjective = match cause {
+                Cause::Private => "private",
+                Cause::EarlierOutput => "cooked",
+                Cause::Ignored => "ignored",
+                Cause::Embedded => "embedded",
+                // Nobody expects these to ship.
+                Cause::Converted | Cause::Settings => continue,
+            };
+            *counts.entry((cause, adjective, is_folder)).or_insert(0) += 1;
+        }
+        let counts = counts.into_iter().map(|((_, adjective, is_folder), count)| {
+            counted(count, &format!("{adjective} {}", if is_folder { "folder" } else { "file" }))
+        });
+        match counts.collect::<Vec<_>>().join(", ") {
+            none if none.is_empty() => Ok(()),
+            counts => write!(f, "; left out {counts}"),
+        }
+    }
+
     fn write_packs(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let width = self.packs.iter().map(|pack| pack.name.len()).max().unwrap_or(0);
         for pack in &self.packs {

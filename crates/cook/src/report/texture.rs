@@ -4,7 +4,7 @@ use lysa_convert::{ImageReport, Preview};
 use lysa_vfs::AssetPath;
 use serde::{Deserialize, Serialize};
 
-use crate::output::data_url;
+use crate::data_url::data_url;
 
 /// JSON has no infinity, so this stands for "nothing was lost".
 const MAX_PSNR: f64 = 99.0;

@@ -1,5 +1,5 @@
 use lysa_cook::FaultKind::{self, *};
-use lysa_cook::{Check, Severity};
+use lysa_cook::{Check, Output, Severity};
 
 use crate::game::{Game, MANIFEST, SHIP, assert_says};
 
@@ -172,7 +172,7 @@ fn what_may_be_harmless_is_a_warning_unless_strict() {
     let check = Check::new(game.asset("")).lazy(true);
     let findings = check.run().unwrap();
     let files: Vec<_> = findings.faults.iter().map(|fault| &fault.file).collect();
-    assert_eq!(files, ["ui/Asset-Packs.json", MANIFEST, "config.json", "forest/glade.tmj"]);
+    assert_eq!(files, ["config.json", "ui/Asset-Packs.json", MANIFEST, "forest/glade.tmj"]);
     assert!(findings.passed() && !check.strict(true).run().unwrap().passed());
 }
 
@@ -198,4 +198,36 @@ fn a_symbolic_link_leads_out_of_the_folder_only_if_allowed() {
     std::os::unix::fs::symlink("../elsewhere.txt", game.asset("linked.txt")).unwrap();
     assert_one_error(&game, false, FileName, &["linked.txt", "--follow-links"]);
     assert_eq!(Check::new(game.asset("")).follow_links(true).run().unwrap().files, 20);
+}
+
+#[test]
+fn what_cook_would_refuse_from_a_models_json_fails_the_check() {
+    type Harm = fn(&Game);
+    let harms: [(Harm, FaultKind, &str); 3] = [
+        (|game| game.edit(SHIP, "\"mesh\": 0", "\"mesh\": 7"), Conversion, "nodes[0]"),
+        (|game| game.settings(r#""models": [{"match": "**", "scene": "Bay"}]"#), Conversion, "Bay"),
+        (|game| game.write("models/ship.assets", ""), NameClash, "also gives"),
+    ];
+    for (harm, kind, phrase) in harms {
+        let game = Game::new();
+        harm(&game);
+        assert_one_error(&game, false, kind, &[SHIP, phrase]);
+        assert_eq!(game.cook(Output::Eager).run().unwrap_err().faults(), game.faults(false));
+        assert!(Check::new(game.asset("")).convert(false).run().unwrap().passed());
+    }
+}
+
+#[test]
+fn every_broken_link_is_reported_but_only_the_first_are_searched_for_slips() {
+    const LINKS: usize = 200;
+    let game = Game::new();
+    let tiles: Vec<String> = (0..LINKS)
+        .inspect(|id| game.write(&format!("x/tile_{id}.pnj"), ""))
+        .map(|id| format!(r#"{{"id": {id}, "image": "tile_{id}.png"}}"#))
+        .collect();
+    game.write("x/set.tsj", format!(r#"{{"type": "tileset", "tiles": [{}]}}"#, tiles.join(",")));
+    let faults = game.faults(false);
+    assert_eq!(faults.len(), LINKS);
+    assert_says(&faults[0], &["is x/tile_0.pnj meant?"]);
+    assert_eq!(faults.iter().filter(|fault| fault.to_string().contains("meant?")).count(), 20);
 }

@@ -4,5 +4,8 @@ mod cache;
 mod check;
 mod game;
 mod output;
+mod page;
 mod report;
 mod settings;
+mod shipped;
+mod watch;

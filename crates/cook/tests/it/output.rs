@@ -1,9 +1,10 @@
 use std::fs;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use lysa_cook::{Cook, FaultKind, Mode, Output};
+use lysa_cook::{Cook, Error, FaultKind, Mode, Output};
 use lysa_lazy_packs::{Packs, Status};
-use lysa_vfs::{DirSource, Vfs};
+use lysa_vfs::Vfs;
 
 use crate::game::{Game, MANIFEST, MODEL, SHIP, assert_says, shipped, tree};
 
@@ -84,7 +85,7 @@ fn each_form_replaces_any_other_and_leaves_no_litter() {
     fs::write(&page, "<p>Hello").unwrap();
     for (output, first, count) in [
         (Output::Lazy, "audio.data", 6),
-        (Output::Loose, ".cooked", 2),
+        (Output::Loose, ".cooked", 7),
         (Output::LazyPage(page), "play.html", 1),
         (Output::Eager, "game.rpack", 1),
         (Output::Lazy, "audio.data", 6),
@@ -140,10 +141,13 @@ fn a_report_replaces_no_input_that_lies_outside_the_assets() {
     std::os::unix::fs::symlink("../shared", game.asset("linked")).unwrap();
     let cook = game.cook(Output::LazyPage(game.path("play.html"))).follow_links(true);
     for input in [game.path("game.js"), game.asset("linked/notes.txt")] {
-        assert_says(cook.clone().report(&input).run().unwrap_err(), &["name another"]);
+        assert_says(cook.clone().force(true).report(&input).run().unwrap_err(), &["name another"]);
         assert_eq!(fs::read(input).unwrap(), b"precious");
     }
-    cook.report(game.asset("../old.html")).run().unwrap();
+    let cook = cook.report(game.asset("../old.html"));
+    assert_says(cook.run().unwrap_err(), &["old.html", "--force"]);
+    assert_eq!(fs::read(game.path("old.html")).unwrap(), b"precious");
+    cook.force(true).run().unwrap();
     assert_says(fs::read_to_string(game.path("old.html")).unwrap(), &["Cook report"]);
 }
 
@@ -180,55 +184,6 @@ fn every_model_that_fails_is_named_and_the_previous_output_stays() {
 }
 
 #[test]
-fn a_page_holds_the_lazy_builds_files_as_inert_blocks() {
-    let game = Game::new();
-    game.cook(Output::Lazy).run().unwrap();
-    let separate = game.output();
-    fs::write(game.path("game.js"), "run()").unwrap();
-    let page = "<!-- <script> --><script src=game.js data-inline></script><p>é</BODY><script>'</body>'</script>";
-    fs::write(game.path("play.html"), page).unwrap();
-    let report = game.cook(Output::LazyPage(game.path("play.html"))).run().unwrap();
-
-    let page = String::from_utf8(game.output().remove("play.html").unwrap()).unwrap();
-    assert!(page.starts_with("<!-- <script> --><script type=\"importmap\">"));
-    assert!(page.ends_with("</script>\n</BODY><script>'</body>'</script>"));
-    assert_says(&page, &["<script src=data:text/javascript;base64,cnVuKCk= data-inline>"]);
-    for (name, content) in &separate {
-        let block =
-            format!("data-lysa-file=\"{name}\">{}</script>", BASE64_STANDARD.encode(content));
-        assert_says(&page, &[&block]);
-    }
-    let (boot, raw) = (&report.packs[0], &separate["boot.data"]);
-    assert_eq!(boot.bytes, raw.len() as u64);
-    assert_eq!(boot.base64_bytes, Some(BASE64_STANDARD.encode(raw).len() as u64));
-    assert_eq!(report.outputs[0].bytes, page.len() as u64);
-}
-
-#[test]
-fn a_watch_follows_links_and_outlives_a_bad_save() {
-    let game = Game::new();
-    game.write("models/raft.gltf", MODEL.replace("hull%20paint", "bumps"));
-    let mut watch =
-        Cook::new(game.asset(""), game.path("out")).output(Output::Loose).watch().unwrap();
-    watch.poll().unwrap().unwrap();
-    assert!(watch.poll().is_none());
-    let vfs = Vfs::new(DirSource::new(game.path("out")).unwrap());
-    let first = vfs.read("models/ship.assets").unwrap();
-
-    game.write("models/hull paint.png", "half");
-    assert!(watch.poll().is_none(), "a change must settle first");
-    watch.poll().unwrap().unwrap_err();
-    assert!(watch.poll().is_none());
-    assert_eq!(vfs.read("models/ship.assets").unwrap(), first);
-
-    game.paint("models/hull paint.png", 9);
-    let report = watch.poll().or_else(|| watch.poll()).unwrap().unwrap();
-    let rebuilt: Vec<_> = report.rebuilt.iter().map(|it| &it.what).collect();
-    assert_eq!(rebuilt, ["models/ship.assets", "models/ship.assets, texture paint"]);
-    assert_ne!(vfs.read("models/ship.assets").unwrap(), first);
-}
-
-#[test]
 fn a_cache_among_the_assets_may_not_hide_any() {
     let game = Game::new();
     game.write("art/textures/wood.txt", "in a folder that is named like one of the cache's");
@@ -256,4 +211,40 @@ fn a_game_without_files_is_a_warning() {
     game.write("../empty/.gitkeep", "");
     let report = Cook::new(game.path("empty"), game.path("out")).run().unwrap();
     assert_eq!(report.warnings.iter().map(|it| it.kind).collect::<Vec<_>>(), [FaultKind::NoAssets]);
+}
+
+#[test]
+fn clutter_in_the_output_stops_nothing_and_a_dot_file_there_stays() {
+    let game = Game::new();
+    for form in [Output::Loose, Output::Lazy, Output::Eager] {
+        game.cook(form.clone()).run().unwrap();
+        for name in [".DS_Store", "._game.rpack", "models/Thumbs.db", ".gitignore"] {
+            if game.path("out").join(name).parent().unwrap().is_dir() {
+                game.write(&format!("../out/{name}"), "*");
+            }
+        }
+        assert!(!game.cook(form).run().unwrap().changed);
+    }
+    game.write("audio/jump.wav", "boing");
+    game.cook(Output::Eager).run().unwrap();
+    assert_eq!(names(&game), [".gitignore", "game.rpack"]);
+    assert_eq!(game.output()[".gitignore"], b"*");
+}
+
+#[test]
+fn a_stopped_build_leaves_the_previous_output_and_nothing_else() {
+    let game = Game::new();
+    let cook = Cook::new(game.asset(""), game.path("out"));
+    cook.run().unwrap();
+    let before = game.output();
+    game.paint("models/bumps.png", 9);
+    for models_done in [0, 1] {
+        let flag = Arc::new(AtomicBool::new(false));
+        let cook = cook.clone().stop_on(flag.clone()).on_progress(move |done, _| {
+            flag.fetch_or(done == models_done, Ordering::Relaxed);
+        });
+        assert!(matches!(cook.run(), Err(Error::Stopped)));
+        assert_eq!(game.output(), before);
+        assert_eq!(fs::read_dir(game.path("")).unwrap().count(), 2);
+    }
 }

@@ -50,7 +50,7 @@ fn faulty_settings_are_named() {
             r#""models": [{"match": "**", "max_size": 0}]"#,
             "asset-cook.json: 0 is not a whole number",
         ),
-        (r#""budgets": {"boot": "lots"}"#, "byte size \"lots\""),
+        (r#""budgets": {"boot": "lots"}"#, "\"lots\" is not a size"),
         (r#""budgets": {"bot": 1}"#, "no such pack"),
         (r#""ignore": ["ui/*.png"]"#, "\"ui/*.png\" in asset-cook.json ignores it"),
     ] {
@@ -65,7 +65,7 @@ fn a_loss_is_a_warning_in_every_build_until_it_is_allowed() {
     game.edit(SHIP, "\"mesh\": 0", "\"mesh\": 0, \"extras\": {\"hp\": 3}");
     assert_says(&game.cook(Output::Eager).run().unwrap().warnings[0], &[SHIP, "Hull"]);
     let strict = game.cook(Output::Eager).strict(true);
-    assert_eq!(strict.run().unwrap_err().faults()[0].kind, FaultKind::Conversion);
+    assert_eq!(strict.run().unwrap_err().faults()[0].kind, FaultKind::LysaView);
     game.settings(r#""models": [{"match": "**", "allow": ["extras"]}]"#);
     assert!(!strict.run().unwrap().changed);
 }

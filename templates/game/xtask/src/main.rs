@@ -31,7 +31,7 @@ fn pack(output: Output) -> Result<(), Error> {
         .cache(&cache)
         .report(game.join("target/pack-report.html"))
         .run()?;
-    report.warnings.iter().for_each(|warning| eprintln!("{warning}"));
+    report.notes.iter().chain(&report.warnings).for_each(|remark| eprintln!("{remark}"));
     println!("{report:#}");
     Prune::new(cache).max_size(MAX_CACHE_BYTES).run()?;
     Ok(())

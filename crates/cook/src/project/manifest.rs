@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
+use lysa_diagnostics::{Fault, FaultKind, counted, some_of};
 use lysa_lazy_packs::{BOOT, GAME, PackInfo};
-use lysa_vfs::names::fold;
+use lysa_pack::Pattern;
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::fault::{Fault, FaultKind, counted, some_of};
-use crate::{MANIFEST_FILE_NAME as FILE, Pattern, config};
+use super::advice::advice_for_unmatched;
+use super::config::{self, MANIFEST_FILE_NAME as FILE};
 
 #[derive(Debug)]
 pub(crate) struct Manifest {
@@ -50,7 +51,7 @@ impl Manifest {
         for (name, texts) in [(BOOT.to_owned(), document.boot)].into_iter().chain(document.packs) {
             let mut patterns = Vec::new();
             for text in texts {
-                match text.parse() {
+                match Pattern::exact(&text) {
                     Ok(pattern) => patterns.push(pattern),
                     Err(error) => {
                         let message = format!("in {name}, {error}");
@@ -104,7 +105,12 @@ impl Manifest {
             for pattern in patterns.iter().filter(|p| !paths.iter().any(|path| p.matches(path))) {
                 let message = format!("{:?} in {name} matches no file", pattern.as_str());
                 let fault = Fault::error(FaultKind::UnmatchedPattern, FILE, message);
-                faults.push(fault.with_fix(advice_for_unmatched(pattern, paths)));
+                let advice = advice_for_unmatched(pattern, Pattern::exact, paths);
+                let rule = match pattern.as_str().contains(['?', '[', '{', '!']) {
+                    true => "only * and ** are wildcards; write a pattern for each alternative",
+                    false => "correct it or remove it; patterns start at the asset folder",
+                };
+                faults.push(fault.with_fix(advice.as_deref().unwrap_or(rule)));
             }
         }
     }
@@ -128,41 +134,6 @@ fn check_name(name: &str, is_first_use: bool) -> Option<Fault> {
     };
     let message = format!("the pack name {name:?} {problem}");
     Some(Fault::error(FaultKind::PackName, FILE, message).with_fix(fix))
-}
-
-/// What to do about a pattern that matches none of `paths`.
-pub(crate) fn advice_for_unmatched(pattern: &Pattern, paths: &[&str]) -> String {
-    let text = pattern.as_str();
-    let first_match = |variant: String, spell: fn(&str) -> String| {
-        let variant: Pattern = variant.parse().ok()?;
-        paths.iter().find(|path| variant.matches(&spell(path)))
-    };
-    if let Some(path) = first_match(fold(text), fold) {
-        let rule = "letter case and Unicode form must be exact";
-        match respell(text, path).parse::<Pattern>() {
-            Ok(better) if better.matches(path) => format!("write {:?}: {rule}", better.as_str()),
-            _ => format!("spell it as in {path}: {rule}"),
-        }
-    } else if first_match(format!("{text}/**"), str::to_owned).is_some() {
-        format!("write \"{text}/**\" to match the files in that folder")
-    } else if text.contains(['?', '[', '{', '!']) {
-        "only * and ** are wildcards; write a pattern for each alternative".to_owned()
-    } else if text.ends_with(".assets") {
-        "patterns name source files: a converted model follows its .gltf or .glb".to_owned()
-    } else {
-        "correct it or remove it; patterns start at the asset folder".to_owned()
-    }
-}
-
-/// `pattern`, with each of its literal pieces spelled as `path` has it.
-fn respell(pattern: &str, path: &str) -> String {
-    const BREAKS: [char; 2] = ['/', '.'];
-    let respell_piece = |piece: &str| {
-        let word = piece.trim_end_matches(BREAKS);
-        let found = path.split(BREAKS).find(|found| fold(found) == fold(word));
-        format!("{}{}", found.unwrap_or(word), &piece[word.len()..])
-    };
-    pattern.split_inclusive(BREAKS).map(respell_piece).collect()
 }
 
 /// Reads an object as a list, since a map would keep only the last of two packs of one name.

@@ -5,16 +5,17 @@ use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
+use base64::prelude::BASE64_STANDARD;
 use base64::write::EncoderWriter;
+use lysa_diagnostics::{Doing, Error};
 use lysa_lazy_packs::JAVASCRIPT_MODULE;
+use lysa_pack::marks::PAGE_BLOCK;
 use serde_json::{Value, json};
 
+use super::address::Address;
 use super::tags::{Tag, find_tags};
-use crate::error::{Doing, Error};
-
-/// How a block starts. The JavaScript module finds blocks by this attribute.
-pub(super) const BLOCK_START: &str = r#"<script type="application/octet-stream" data-lysa-file=""#;
+use crate::data_url::data_url;
+use crate::stop::Stop;
 
 /// A user's page, ready for the blocks to go between its two halves.
 #[derive(Debug)]
@@ -30,9 +31,12 @@ type Edit = (Range<usize>, String);
 
 impl Page {
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let text = String::from_utf8(fs::read(path).doing("read the page", path)?)
-            .map_err(|_| Error::refused(path, "is not in UTF-8; save the page in that encoding"))?;
-        if text.contains(BLOCK_START) {
+        let bytes = fs::read(path).doing("read the page", path)?;
+        let text =
+            lysa_vfs::text::decode(&bytes).map_err(|e| Error::refused(path, e.to_string()))?;
+        // A browser trusts a byte-order mark over the page's own words, so one that had it keeps it.
+        let mark = if text.as_bytes() == bytes { "" } else { "\u{feff}" };
+        if text.contains(PAGE_BLOCK) {
             return Err(Error::refused(
                 path,
                 "already holds packs; name the page it was made from",
@@ -44,10 +48,17 @@ impl Page {
         let mut inlined = Vec::new();
         let mut edits =
             vec![add_module(&text, &tags, body_end).map_err(|e| Error::refused(path, e))?];
+        let base = tags.iter().filter(|tag| tag.name == "base").find_map(|t| t.attribute("href"));
+        let base = base.map_or("", |value| &text[value]);
         for value in tags.iter().filter_map(inlined_address) {
-            let file = path.with_file_name(&text[value.clone()]);
+            let address = Address::resolve(&text[value.clone()], base);
+            let Some(Address { file, fragment }) = address.map_err(|e| Error::refused(path, e))?
+            else {
+                continue;
+            };
+            let file = path.with_file_name(file);
             let content = fs::read(&file).doing("inline", &file)?;
-            edits.push((value, data_url(media_type(&file), &content)));
+            edits.push((value, data_url(media_type(&file), &content) + &fragment));
             inlined.push(file);
         }
         edits.sort_by_key(|(place, _)| place.start);
@@ -55,7 +66,7 @@ impl Page {
         Ok(Self {
             file_name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             inlined,
-            before_blocks: apply(&text, 0..body_end, early),
+            before_blocks: mark.to_owned() + &apply(&text, 0..body_end, early),
             after_blocks: apply(&text, body_end..text.len(), late),
         })
     }
@@ -66,13 +77,14 @@ impl Page {
         to: &Path,
         folder: &Path,
         files: impl Iterator<Item = &'a str>,
+        stop: &Stop,
     ) -> io::Result<u64> {
         let mut page = BufWriter::with_capacity(1 << 18, File::create_new(to)?);
         page.write_all(self.before_blocks.as_bytes())?;
         for name in files {
-            write!(page, "{BLOCK_START}{name}\">")?;
+            write!(page, "{PAGE_BLOCK}{name}\">")?;
             let mut encoder = EncoderWriter::new(&mut page, &BASE64_STANDARD);
-            io::copy(&mut File::open(folder.join(name))?, &mut encoder)?;
+            io::copy(&mut stop.guard(File::open(folder.join(name))?), &mut encoder)?;
             encoder.finish()?.write_all(b"</script>\n")?;
         }
         page.write_all(self.after_blocks.as_bytes())?;
@@ -124,10 +136,6 @@ fn apply(text: &str, part: Range<usize>, edits: &[Edit]) -> String {
         at = place.end;
     }
     edited + &text[at..part.end]
-}
-
-pub(crate) fn data_url(media_type: &str, content: &[u8]) -> String {
-    format!("data:{media_type};base64,{}", BASE64_STANDARD.encode(content))
 }
 
 /// Browsers insist on these types, and tell other content by its bytes.

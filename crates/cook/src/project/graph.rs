@@ -1,25 +1,30 @@
 //! Which files name which others.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::fs;
+use std::iter::successors;
 
 use lysa_decode::ErrorKind;
 use lysa_decode::links::{self, FileKind, Link};
-use lysa_vfs::Bytes;
+use lysa_diagnostics::{Fault, FaultKind};
 use lysa_vfs::text::is_git_lfs_pointer;
+use lysa_vfs::{AssetPath, Bytes};
 use rayon::prelude::*;
 
-use crate::fault::{Fault, FaultKind};
-use crate::sources::Sources;
+use super::sources::Sources;
 
 /// Git LFS never writes a longer pointer.
 const MAX_POINTER_SIZE: u64 = 1024;
+/// Every fault has a chain, so longer ones would make the output grow with the square.
+const MAX_CHAIN_LEN: usize = 16;
 
 #[derive(Debug, Default)]
 pub(crate) struct Graph {
     files: BTreeMap<String, Node>,
     /// For each target, the files whose loaders read it.
     users: BTreeMap<String, BTreeSet<String>>,
+    /// For each target, the user that is the fewest links away from a file that nothing names.
+    reached_from: HashMap<String, String>,
 }
 
 #[derive(Debug)]
@@ -61,6 +66,7 @@ impl Graph {
                 graph.users.entry(target.to_owned()).or_default().insert(path.clone());
             }
         }
+        graph.trace_chains();
         faults.extend(unreadable.into_iter().map(|fault| {
             let chain = Some(graph.chain_to(&fault.file)).filter(|chain| chain.len() > 1);
             fault.with_chain(chain.unwrap_or_default())
@@ -82,8 +88,9 @@ impl Graph {
         self.users.contains_key(path)
     }
 
-    pub fn kind_of(&self, path: &str) -> Option<FileKind> {
-        self.files.get(path).map(|node| node.kind)
+    /// Whether `path` is of a kind that has links, and they could be listed.
+    pub fn has_links_of(&self, path: &str) -> bool {
+        self.files.contains_key(path)
     }
 
     /// The files that the loader of `path` reads.
@@ -91,24 +98,29 @@ impl Graph {
         self.files.get(path).into_iter().flat_map(|node| followed_targets(&node.links))
     }
 
-    /// A shortest chain of links from a file that nothing names down to `path`.
+    /// A shortest chain of links from a file that nothing names down to `path`, or the end of a
+    /// long one. If the links only go in circles, it is `path` alone.
     pub fn chain_to(&self, path: &str) -> Vec<String> {
-        let (mut queue, mut next_down) = (VecDeque::from([path]), BTreeMap::from([(path, None)]));
-        // If the links only go in circles, the chain is `path` alone.
-        let mut top = path;
+        let upwards =
+            successors(Some(path), |&file| self.reached_from.get(file).map(String::as_str));
+        let mut chain: Vec<String> = upwards.take(MAX_CHAIN_LEN).map(str::to_owned).collect();
+        chain.reverse();
+        chain
+    }
+
+    /// One search from all the files that nothing names, which serves every chain.
+    fn trace_chains(&mut self) {
+        let tops = self.files.keys().map(String::as_str).filter(|path| !self.is_linked(path));
+        let (mut queue, mut reached_from) = (tops.collect::<VecDeque<_>>(), HashMap::new());
         while let Some(file) = queue.pop_front() {
-            let Some(users) = self.users.get(file) else {
-                top = file;
-                break;
-            };
-            for user in users {
-                next_down.entry(user).or_insert_with(|| {
-                    queue.push_back(user);
-                    Some(file)
+            for target in self.targets_of(file) {
+                reached_from.entry(target.to_owned()).or_insert_with(|| {
+                    queue.push_back(target);
+                    file.to_owned()
                 });
             }
         }
-        std::iter::successors(Some(top), |file| next_down[file]).map(str::to_owned).collect()
+        self.reached_from = reached_from;
     }
 }
 
@@ -122,6 +134,9 @@ fn typed_targets(reading: &Reading) -> impl Iterator<Item = (String, FileKind)> 
 }
 
 fn read(sources: &Sources, path: &str, kind: Option<FileKind>) -> Reading {
+    if path.rsplit('/').next().and_then(AssetPath::deleted_name).is_some() {
+        return Ok(None);
+    }
     let may_have_links = kind.is_some() || links::may_have_links(path);
     if !may_have_links && sources.size(path) > MAX_POINTER_SIZE {
         return Ok(None);

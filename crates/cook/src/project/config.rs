@@ -3,8 +3,14 @@
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+/// The pack manifest, at the top of the asset folder.
+pub const MANIFEST_FILE_NAME: &str = "asset-packs.json";
+
+/// The cook settings, at the top of the asset folder.
+pub const SETTINGS_FILE_NAME: &str = "asset-cook.json";
+
 /// Reads a document of version 1. The error says what is wrong, and on which line.
-pub(crate) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
+pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
     let text = lysa_vfs::text::decode(bytes).map_err(|error| error.to_string())?;
     let document: Value =
         serde_json::from_str(&text).map_err(|error| format!("is not valid JSON: {error}"))?;

@@ -10,27 +10,26 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use lysa_diagnostics::{Doing, Error};
 use tempfile::TempDir;
-
-use crate::error::{Doing, Error};
 
 const INFIX: &str = ".cooking-";
 const LOCK: &str = "lock";
 const NEW: &str = "new";
 const OLD: &str = "old";
-/// A workshop gets its lock moments after it is made; one that still has none was abandoned.
+/// A staging folder gets its lock moments after it is made; one that still has none was abandoned.
 const TIME_TO_LOCK: Duration = Duration::from_secs(60);
 
 /// A private folder beside the output, which goes when this is dropped.
 #[derive(Debug)]
-pub(crate) struct Workshop {
+pub(crate) struct Staging {
     // Declared first: Windows cannot remove a folder that holds an open file.
     _lock: File,
     folder: TempDir,
     target: PathBuf,
 }
 
-impl Workshop {
+impl Staging {
     /// `target` is absolute and free of links.
     pub fn beside(target: &Path) -> Result<Self, Error> {
         let (Some(parent), Some(name)) = (target.parent(), target.file_name()) else {
@@ -51,16 +50,25 @@ impl Workshop {
         self.folder.path()
     }
 
-    /// An empty folder, which [`Self::replace_target`] will put in the target's place.
+    pub fn target(&self) -> &Path {
+        &self.target
+    }
+
+    /// The folder that [`Self::replace_target`] will put in the target's place.
+    pub fn replacement(&self) -> PathBuf {
+        self.path().join(NEW)
+    }
+
+    /// Makes the [`replacement`](Self::replacement), empty.
     pub fn start_replacement(&self) -> Result<PathBuf, Error> {
-        let new = self.path().join(NEW);
+        let new = self.replacement();
         self.discard_leftovers();
         fs::create_dir(&new).doing("create", &new)?;
         Ok(new)
     }
 
     pub fn replace_target(&self) -> Result<(), Error> {
-        let new = self.path().join(NEW);
+        let new = self.replacement();
         if let Ok(metadata) = fs::metadata(&self.target) {
             fs::set_permissions(&new, metadata.permissions()).doing("set the access to", &new)?;
         }
@@ -75,15 +83,10 @@ impl Workshop {
 
     fn discard_leftovers(&self) {
         for name in [NEW, OLD] {
-            // What cannot be removed now goes with the workshop, or in a later sweep.
+            // What cannot be removed now goes with the staging folder, or in a later sweep.
             let _ = fs::remove_dir_all(self.path().join(name));
         }
     }
-}
-
-/// Workshops lie among the assets if the output does.
-pub(crate) fn is_workshop_name(name: &str) -> bool {
-    name.starts_with('.') && name.contains(INFIX)
 }
 
 /// The lock gets its name only once it is held, so that no sweep can find it free.
@@ -96,13 +99,13 @@ fn take_lock(folder: &Path) -> io::Result<File> {
     Ok(lock)
 }
 
-/// Removes the workshops of dead builds. Failing to is no reason to stop a build.
+/// Removes the staging folders of dead builds. Failing to is no reason to stop a build.
 fn sweep(parent: &Path, prefix: &OsString, target: &Path) {
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
-        let is_workshop =
+        let is_staging =
             entry.file_name().as_encoded_bytes().starts_with(prefix.as_encoded_bytes());
         let folder = entry.path();
-        if is_workshop && is_abandoned(&folder) {
+        if is_staging && is_abandoned(&folder) {
             if !target.exists() {
                 // The build died between the two steps of a replacement.
                 let _ = fs::rename(folder.join(OLD), target);
@@ -154,16 +157,16 @@ mod tests {
         folder_with(&dead, LOCK);
         folder_with(&dead.join(OLD), "game.rpack");
 
-        drop(Workshop::beside(&target).unwrap());
+        drop(Staging::beside(&target).unwrap());
         assert!(target.join("game.rpack").is_file());
         assert_eq!(fs::read_dir(parent.path()).unwrap().count(), 1);
     }
 
     #[test]
-    fn a_living_builds_workshop_is_left_alone() {
+    fn a_living_builds_staging_folder_is_left_alone() {
         let parent = tempfile::tempdir().unwrap();
-        let first = Workshop::beside(&parent.path().join("out")).unwrap();
-        let _second = Workshop::beside(&parent.path().join("out")).unwrap();
+        let first = Staging::beside(&parent.path().join("out")).unwrap();
+        let _second = Staging::beside(&parent.path().join("out")).unwrap();
         assert!(first.path().is_dir());
     }
 

@@ -1,0 +1,145 @@
+//! The next output while it is being written, and its taking the place of the previous one.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use lysa_diagnostics::{Doing, Error};
+use lysa_replace::replace_file;
+use lysa_vfs::FileStamp;
+use serde::{Deserialize, Serialize};
+
+use super::ownership::Previous;
+use super::staging::Staging;
+use crate::hash::Hash;
+use crate::report::{Mode, OutputFile, Rebuilt};
+use crate::stop::Stop;
+
+/// A folder to write in.
+pub(super) struct Draft<'a> {
+    pub folder: &'a Path,
+    /// Files that are the same there need not be written.
+    pub previous: Option<&'a Path>,
+    pub stop: &'a Stop,
+}
+
+/// One file of the next output.
+#[derive(Debug)]
+pub(super) struct Entry {
+    pub file: OutputFile,
+    /// `None` if it was written.
+    pub same_as: Option<PreviousFile>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PreviousFile {
+    pub hash: Hash,
+    pub stamp: FileStamp,
+}
+
+/// What a file of the game takes in its pack.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Share {
+    pub stored: u64,
+    /// What it would take besides, if no earlier file held the same.
+    pub shared: u64,
+}
+
+/// What one form of output has written.
+#[derive(Debug, Default)]
+pub(crate) struct Contents {
+    pub(super) entries: Vec<Entry>,
+    /// The files inside the page, if there is one.
+    pub blocks: Vec<OutputFile>,
+    pub rebuilt: Vec<Rebuilt>,
+    pub shares: HashMap<String, Share>,
+}
+
+/// The next output, ready to take the previous one's place.
+#[derive(Debug)]
+pub(crate) struct Written {
+    pub mode: Mode,
+    pub contents: Contents,
+    pub(super) previous: Previous,
+}
+
+impl Draft<'_> {
+    /// Where to write the file `name`, whose folder is made.
+    pub fn place(&self, name: &str) -> Result<PathBuf, Error> {
+        self.stop.check()?;
+        let path = self.folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(&path)).doing("create a folder for", &path)?;
+        Ok(path)
+    }
+
+    /// The previous output's file `name`, if it has `hash` or a stamp that is known to go with it.
+    pub fn find_same(
+        &self,
+        name: &str,
+        hash: Hash,
+        is_known: impl Fn(FileStamp) -> bool,
+    ) -> Option<PreviousFile> {
+        let path = self.previous?.join(name);
+        let stamp = FileStamp::of(&path).ok()?;
+        (is_known(stamp) || hash.is_of_file(&path, self.stop))
+            .then_some(PreviousFile { hash, stamp })
+    }
+
+    pub fn put(&self, name: &str, content: &[u8]) -> Result<Entry, Error> {
+        let same_as = self.find_same(name, Hash::of(content), |_| false);
+        if same_as.is_none() {
+            let path = self.place(name)?;
+            match content {
+                // There may be thousands of these, and there is nothing in them to wait for.
+                [] => fs::write(&path, content).doing("write", &path)?,
+                _ => replace_file(&path, content)?,
+            }
+        }
+        Ok(Entry::new(name, content.len() as u64, same_as))
+    }
+}
+
+impl Entry {
+    pub fn new(name: &str, bytes: u64, same_as: Option<PreviousFile>) -> Self {
+        Self { file: OutputFile { name: name.to_owned(), bytes }, same_as }
+    }
+}
+
+impl Written {
+    pub fn files(&self) -> impl Iterator<Item = &OutputFile> {
+        self.contents.entries.iter().map(|entry| &entry.file)
+    }
+
+    /// Whether it differs from the previous output.
+    pub fn is_changed(&self) -> bool {
+        let entries = &self.contents.entries;
+        entries.len() != self.previous.cooked.len() || entries.iter().any(|it| it.same_as.is_none())
+    }
+
+    pub fn publish(&self, staging: &Staging, stop: &Stop) -> Result<(), Error> {
+        if !self.is_changed() {
+            return Ok(());
+        }
+        let draft = Draft { folder: &staging.replacement(), previous: None, stop };
+        for Entry { file, same_as } in &self.contents.entries {
+            let Some(same) = same_as else { continue };
+            let (old, new) = (staging.target().join(&file.name), draft.place(&file.name)?);
+            // Another build may have replaced it since it was looked at.
+            let is_untouched = FileStamp::of(&old).is_ok_and(|stamp| stamp == same.stamp);
+            take_over(&old, &new)?;
+            if !is_untouched && !same.hash.is_of_file(&new, stop) {
+                return Err(Error::refused(&old, "changed during the build; run it again"));
+            }
+        }
+        for name in &self.previous.hidden {
+            take_over(&staging.target().join(name), &draft.place(name)?)?;
+        }
+        stop.check()?;
+        staging.replace_target()
+    }
+}
+
+/// A link keeps the file's time, so that a sync to a server sees no change.
+fn take_over(old: &Path, new: &Path) -> Result<(), Error> {
+    fs::hard_link(old, new).or_else(|_| fs::copy(old, new).map(drop)).doing("keep", old)
+}

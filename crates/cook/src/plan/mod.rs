@@ -1,0 +1,6 @@
+//! Which sources are converted, which are shipped as they are, and which are left out.
+
+mod choose;
+mod mentions;
+
+pub(crate) use choose::Plan;

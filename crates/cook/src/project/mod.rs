@@ -1,0 +1,16 @@
+//! A game's asset folder as a build sees it: its files, settings, pack manifest and links.
+
+mod advice;
+mod config;
+mod graph;
+mod manifest;
+mod read;
+mod settings;
+mod sources;
+mod values;
+
+pub(crate) use advice::advice_for_unmatched;
+pub use config::{MANIFEST_FILE_NAME, SETTINGS_FILE_NAME};
+pub(crate) use read::Project;
+pub(crate) use settings::{ALL_PACKS, Settings};
+pub(crate) use sources::Sources;

@@ -1,0 +1,48 @@
+//! What a step gives.
+
+use std::path::PathBuf;
+
+use super::definition::{Facts, Step};
+use crate::hash::Hash;
+use crate::report::Rebuilt;
+
+/// One file of the game as it is shipped.
+#[derive(Debug)]
+pub(crate) struct Product<'a> {
+    pub step: &'a Step<'a>,
+    pub file: ProductFile,
+    /// `None` if it was not made in this build.
+    pub work: Option<Work>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ProductFile {
+    /// In the asset folder for a copy, else in the cache.
+    pub disk_path: PathBuf,
+    pub hash: Hash,
+    pub bytes: u64,
+    pub facts: Facts,
+}
+
+/// What had to be done for one product, and why.
+#[derive(Clone, Debug)]
+pub(crate) struct Work {
+    pub product: Rebuilt,
+    pub textures: Vec<Rebuilt>,
+}
+
+impl Product<'_> {
+    pub fn path(&self) -> &str {
+        &self.step.product
+    }
+}
+
+impl Work {
+    pub fn new(product: &str, reason: String, facts: &Facts) -> Self {
+        let textures = facts.encoded.iter().map(|name| Rebuilt {
+            what: format!("{product}, texture {name}"),
+            reason: "its source or settings are new to the cache, or its entry is damaged".into(),
+        });
+        Self { product: Rebuilt { what: product.to_owned(), reason }, textures: textures.collect() }
+    }
+}

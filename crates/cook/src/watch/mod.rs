@@ -1,0 +1,6 @@
+//! Builds again whenever the sources change.
+
+mod alarm;
+mod session;
+
+pub use session::Watch;
