@@ -17,6 +17,8 @@ use lysa_vfs::text;
 use crate::open::open_pack;
 use crate::subject::Subject;
 
+const ARCHIVE_MAGICS: [&[u8]; 3] = [&lysa_rpack::MAGIC, &lysa_rpack::FRAMED_MAGIC, b"PK"];
+
 /// Describe an .assets, .skap, .rpack, zip or packs.json, told by its content
 ///
 /// For a file inside a pack, add its path there: `rpack inspect game.rpack res/ship.assets`.
@@ -40,7 +42,7 @@ pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
     if head.starts_with(&lysa_assets_format::raw::MAGIC) {
         let bytes = stream.into_bytes().context(name.clone())?;
         assets::print(&bytes, arguments.json, stdout).context(name)
-    } else if head.starts_with(&lysa_rpack::MAGIC) || head.starts_with(b"PK") {
+    } else if ARCHIVE_MAGICS.iter().any(|magic| head.starts_with(magic)) {
         let archive = match on_disk {
             Some(path) => open_pack(&path)?,
             None => Archive::from_bytes(&name, stream.into_bytes().context(name.clone())?)?,

@@ -26,6 +26,8 @@
 //! |---|---|
 //! | `mmap` (default) | `PackSource::map` and `ZipSource::map` |
 //! | `zip` (default) | `ZipSource` |
+//! | `zstd` (default) | Framed packs, and packs with Lysa's Zstandard record |
+//! | `fast-zstd` | The same with a faster, larger decoder |
 //!
 //! On `wasm32-unknown-unknown`, which has no files, use [`MemorySource`] and `from_bytes`.
 
@@ -38,7 +40,7 @@ mod mount;
 pub mod names;
 mod observer;
 mod path;
-#[cfg(feature = "zip")]
+#[cfg(any(feature = "zip", feature = "zstd"))]
 mod sequential;
 mod source;
 mod sources;

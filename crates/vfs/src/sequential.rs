@@ -1,16 +1,18 @@
 //! Compressed data that only decodes from its start, as a `Read + Seek`.
 
 use std::io::{self, Read, Seek, SeekFrom};
+use std::sync::{Mutex, PoisonError};
 
 use crate::error::invalid_data;
 use crate::stream::seek_position;
 
-pub(crate) type Decoder = Box<dyn Read + Send + Sync>;
+pub(crate) type Decoder = Box<dyn Read + Send>;
 
 pub(crate) struct Sequential<F> {
     start: F,
-    /// With the number of bytes that it has given. There is none after a failure.
-    decoder: Option<(Decoder, u64)>,
+    /// With the number of bytes that it has given. There is none after a failure. The mutex is never
+    /// locked: it only makes a stream `Sync` whose decoder is not.
+    decoder: Mutex<Option<(Decoder, u64)>>,
     /// The declared length, which the data must have exactly.
     len: u64,
     /// Seeking only sets this; the next read catches up.
@@ -20,11 +22,12 @@ pub(crate) struct Sequential<F> {
 impl<F: Fn() -> io::Result<Decoder>> Sequential<F> {
     /// `start` makes a decoder at the start of the data. It is called again for each seek back.
     pub fn new(len: u64, start: F) -> Self {
-        Self { start, decoder: None, len, position: 0 }
+        Self { start, decoder: Mutex::new(None), len, position: 0 }
     }
 
     fn decoder_at_position(&mut self) -> io::Result<Decoder> {
-        let (mut decoder, decoded) = match self.decoder.take() {
+        let kept = self.decoder.get_mut().unwrap_or_else(PoisonError::into_inner).take();
+        let (mut decoder, decoded) = match kept {
             Some((decoder, decoded)) if decoded <= self.position => (decoder, decoded),
             _ => ((self.start)()?, 0),
         };
@@ -51,7 +54,7 @@ impl<F: Fn() -> io::Result<Decoder>> Sequential<F> {
         if end == self.len && decoder.read(&mut [0])? > 0 {
             return Err(self.wrong_length("more"));
         }
-        (self.decoder, self.position) = (Some((decoder, end)), end);
+        (self.decoder, self.position) = (Mutex::new(Some((decoder, end))), end);
         Ok(count)
     }
 }

@@ -78,6 +78,23 @@ impl Storage {
         }
     }
 
+    /// The bytes of `range`: borrowed from memory, or else read into `buffer`.
+    #[cfg(feature = "zstd")]
+    pub fn view<'a>(
+        &'a self,
+        range: std::ops::Range<u64>,
+        buffer: &'a mut Vec<u8>,
+    ) -> io::Result<&'a [u8]> {
+        match self {
+            Self::Memory(bytes) => Ok(&bytes[range.start as usize..range.end as usize]),
+            Self::File { file, .. } => {
+                let len = (range.end - range.start) as usize;
+                buffer.resize(len.max(buffer.len()), 0);
+                read_exact_at(file, &mut buffer[..len], range.start).map(|()| &buffer[..len])
+            }
+        }
+    }
+
     /// Enough of the start to tell what kind of file this is.
     pub fn head(&self) -> io::Result<Bytes> {
         self.read(0, self.len().min(64))

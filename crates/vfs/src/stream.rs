@@ -96,7 +96,7 @@ impl Stream {
         }
     }
 
-    #[cfg(feature = "zip")]
+    #[cfg(any(feature = "zip", feature = "zstd"))]
     pub(crate) fn with_max_whole_len(self, max_whole_len: u64) -> Self {
         Self { max_whole_len, ..self }
     }

@@ -34,7 +34,12 @@ struct Kind {
 pub fn print(archive: &Archive, json: bool, stdout: &mut dyn Write) -> Result<()> {
     let entries = archive.entries();
     let pack = Description {
-        format: if archive.kind() == ArchiveKind::Zip { "zip" } else { "rpack" },
+        format: match archive.kind() {
+            ArchiveKind::Zip => "zip",
+            ArchiveKind::Framed => "framed rpack",
+            ArchiveKind::LysaZstd => "lysa-zstd rpack",
+            _ => "rpack",
+        },
         file_bytes: archive.file_len(),
         content_bytes: entries.iter().fold(0, |sum, entry| entry.len.saturating_add(sum)),
         checksums: archive.has_checksums(),

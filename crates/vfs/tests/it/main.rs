@@ -1,8 +1,9 @@
 //! Tests of the public interface.
 
-#![cfg(all(feature = "mmap", feature = "zip"))]
+#![cfg(all(feature = "mmap", feature = "zip", feature = "zstd"))]
 
 mod checksums;
+mod compressed;
 mod conformance;
 mod deletion;
 mod dir;

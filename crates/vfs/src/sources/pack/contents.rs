@@ -38,6 +38,7 @@ pub struct ArchiveEntry<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Policy {
     pub verify: bool,
+    #[cfg_attr(not(feature = "zstd"), allow(dead_code))]
     pub max_inflated_len: u64,
 }
 

@@ -2,6 +2,8 @@ use std::path::Path;
 use std::sync::OnceLock;
 use std::{fmt, io};
 
+use lysa_rpack::ParseError;
+
 use super::contents::{ArchiveEntry, Contents, PackKind, Policy};
 use super::outline::Outline;
 use super::plain::Plain;
@@ -101,7 +103,7 @@ impl PackSource {
 
     pub(crate) fn from_storage(storage: Storage) -> io::Result<Self> {
         let policy = Policy { verify: true, max_inflated_len: DEFAULT_MAX_INFLATED_LEN };
-        Ok(Self { contents: Box::new(Plain::new(storage)?), policy, outline: OnceLock::new() })
+        Ok(Self { contents: read_directory(storage)?, policy, outline: OnceLock::new() })
     }
 
     /// Asks under the name itself, and then under the stored name that it is the clean form of.
@@ -116,6 +118,25 @@ impl PackSource {
 
     fn outline(&self) -> &Outline {
         self.outline.get_or_init(|| self.entries().map(|entry| entry.path).collect())
+    }
+}
+
+/// The plain reader knows the other kinds well enough to name them in its error.
+fn read_directory(storage: Storage) -> io::Result<Box<dyn Contents>> {
+    let error = match Plain::new(storage.clone()) {
+        Ok(plain) => return Ok(Box::new(plain)),
+        Err(error) => error,
+    };
+    match error.get_ref().and_then(|cause| cause.downcast_ref::<ParseError>()) {
+        #[cfg(feature = "zstd")]
+        Some(ParseError::Framed) => Ok(Box::new(super::framed::Framed::new(storage)?)),
+        #[cfg(feature = "zstd")]
+        Some(ParseError::LaterEntryFormat) => Ok(Box::new(super::later::Later::new(storage)?)),
+        #[cfg(not(feature = "zstd"))]
+        Some(ParseError::Framed | ParseError::LaterEntryFormat) => Err(crate::error::invalid_data(
+            "it is a compressed pack, and lysa-vfs was built without its zstd feature",
+        )),
+        _ => Err(error),
     }
 }
 
