@@ -43,12 +43,16 @@ mod packs;
 mod status;
 mod store;
 mod transport;
+#[cfg(feature = "update")]
+mod update;
 
 pub use catalog::{Catalog, CatalogError, CatalogErrorKind, PackInfo};
 pub use error::Error;
 pub use packs::Packs;
 pub use status::Status;
 pub use transport::*;
+#[cfg(feature = "update")]
+pub use update::{UpdateError, UpdateProgress, Updated, Updater};
 
 /// The pack that is mounted before a game starts.
 pub const BOOT: &str = "boot";

@@ -14,7 +14,7 @@ use crate::{Catalog, EAGER_FILE_NAME, Error, FolderTransport, Status, Transport}
 
 const DEFAULT_BYTES_PER_UPDATE: usize = 2 << 20;
 /// Nothing says how long these two files should be, and a server may send without end.
-const MAX_CATALOG_BYTES: u64 = 128 << 20;
+pub(crate) const MAX_CATALOG_BYTES: u64 = 128 << 20;
 const MAX_EAGER_BYTES: u64 = 2 << 30;
 
 type Callback<C> = Box<dyn FnOnce(&mut C, &Status)>;

@@ -42,7 +42,7 @@ pub(crate) struct Request {
 
 pub(crate) struct Answer {
     /// Whether the body starts at the range that was asked for. If not, it is the whole file.
-    #[allow(dead_code, reason = "only an update asks for ranges")]
+    #[cfg_attr(not(feature = "update"), allow(dead_code))]
     pub partial: bool,
     pub body: Box<dyn Read + Send>,
 }

@@ -5,3 +5,4 @@ mod http;
 mod keeping;
 mod requests;
 mod support;
+mod update;
