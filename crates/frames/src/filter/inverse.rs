@@ -119,12 +119,12 @@ fn join(
         }
     };
     match width {
-        2 => interleave::<1, 2>(planes, elements),
-        4 => interleave::<1, 4>(planes, elements),
+        2 => interleave_bytes::<2>(planes, elements),
+        4 => interleave_bytes::<4>(planes, elements),
         _ => {
             let words = grown(words, elements.len());
             for (planes, words) in planes.chunks(4 * count).zip(words.chunks_mut(4 * count)) {
-                interleave::<1, 4>(planes, words);
+                interleave_bytes::<4>(planes, words);
             }
             interleave_words(words, width / 4, elements);
         }
@@ -155,23 +155,37 @@ fn insert(field: Field, column: &[u8], planes: &mut [u8]) {
     }
 }
 
-fn interleave_words(rows: &[u8], ways: usize, output: &mut [u8]) {
-    match ways {
-        2 => interleave::<4, 2>(rows, output),
-        3 => interleave::<4, 3>(rows, output),
-        _ => interleave::<4, 4>(rows, output),
+/// Takes a byte from each of `WAYS` equal rows in turn.
+fn interleave_bytes<const WAYS: usize>(rows: &[u8], output: &mut [u8]) {
+    let output = output.as_chunks_mut::<WAYS>().0;
+    for (bytes, output) in across(rows, output.len(), WAYS).zip(output) {
+        // As shifts this is vectorised, and as four stores it is not.
+        let [a, b, c, d] = bytes.map(u32::from);
+        output.copy_from_slice(&(a | b << 8 | c << 16 | d << 24).to_le_bytes()[..WAYS]);
     }
 }
 
-/// Takes `UNIT` bytes from each of `WAYS` equal rows in turn.
-fn interleave<const UNIT: usize, const WAYS: usize>(rows: &[u8], output: &mut [u8]) {
-    let output = output.as_chunks_mut::<UNIT>().0.as_chunks_mut::<WAYS>().0;
-    let (rows, count) = (rows.as_chunks::<UNIT>().0, output.len());
-    // Zipped, the loop has no bounds checks and becomes shuffles. Rows past `WAYS` are never loaded.
-    let [a, b, c, d] = [0, 1, 2, 3].map(|row| &rows[row % WAYS * count..][..count]);
-    for ((((output, a), b), c), d) in output.iter_mut().zip(a).zip(b).zip(c).zip(d) {
-        output.copy_from_slice(&[*a, *b, *c, *d][..WAYS]);
+/// Takes a 32-bit word from each of `ways` equal rows in turn.
+fn interleave_words(rows: &[u8], ways: usize, output: &mut [u8]) {
+    fn interleave<const WAYS: usize>(rows: &[[u8; 4]], output: &mut [[u8; 4]]) {
+        let output = output.as_chunks_mut::<WAYS>().0;
+        for (words, output) in across(rows, output.len(), WAYS).zip(output) {
+            output.copy_from_slice(&words[..WAYS]);
+        }
     }
+    let (rows, output) = (rows.as_chunks().0, output.as_chunks_mut().0);
+    match ways {
+        2 => interleave::<2>(rows, output),
+        3 => interleave::<3>(rows, output),
+        _ => interleave::<4>(rows, output),
+    }
+}
+
+/// The items at each place of up to four rows of `len`. Zipped, they need no bounds checks.
+#[inline(always)]
+fn across<T: Copy>(rows: &[T], len: usize, ways: usize) -> impl Iterator<Item = [T; 4]> {
+    let [a, b, c, d] = [0, 1, 2, 3].map(|row| &rows[row % ways * len..][..len]);
+    a.iter().zip(b).zip(c).zip(d).map(|(((&a, &b), &c), &d)| [a, b, c, d])
 }
 
 /// Replaces each integer, a zigzag step from the same one of the element before, by its value.
