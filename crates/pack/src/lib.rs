@@ -10,7 +10,7 @@
 //! | write any file without ever leaving half of it | [`Replacement`] |
 //!
 //! Files are streamed, and the same files always give the same bytes. The default feature `zip`
-//! adds zip archives.
+//! adds zip archives. The feature `compress` adds writing compressed packs, and patches.
 //!
 //! ```
 //! use lysa_pack::PackBuilder;
@@ -32,6 +32,8 @@ pub mod list;
 mod select;
 
 pub use archive::{Archive, ArchiveKind, Verification};
+#[cfg(feature = "compress")]
+pub use build::{COMPRESSION_VERSION, FrameCache};
 pub use build::{Format, PackBuilder, PackedFile, Progress, Report, pack_dir};
 pub use bytesize::ByteSize;
 pub use error::{Error, Fault, Result};

@@ -30,6 +30,8 @@ pub struct PackBuilder {
     left_out: LeftOut,
     format: Option<Format>,
     allow_lfs_pointers: bool,
+    #[cfg(feature = "compress")]
+    cache: super::cache::Cache,
 }
 
 impl PackBuilder {
@@ -44,18 +46,24 @@ impl PackBuilder {
         name: impl Into<String>,
         disk_path: impl Into<PathBuf>,
     ) -> &mut Self {
-        self.request
-            .inputs
-            .push(Input { name: name.into(), content: Content::File(disk_path.into()) });
-        self
+        self.add(name.into(), Content::File(disk_path.into()), None)
+    }
+
+    /// [`add_file`](Self::add_file) with the BLAKE3 hash of the content, which lets a
+    /// `cache` spare the file from being read. If compressing does read it, a wrong
+    /// hash is an error.
+    pub fn add_hashed_file(
+        &mut self,
+        name: impl Into<String>,
+        disk_path: impl Into<PathBuf>,
+        hash: [u8; 32],
+    ) -> &mut Self {
+        self.add(name.into(), Content::File(disk_path.into()), Some(hash))
     }
 
     /// Adds `data` under `name`.
     pub fn add_bytes(&mut self, name: impl Into<String>, data: impl Into<Bytes>) -> &mut Self {
-        self.request
-            .inputs
-            .push(Input { name: name.into(), content: Content::Memory(data.into()) });
-        self
+        self.add(name.into(), Content::Memory(data.into()), None)
     }
 
     /// Adds the files of `dir` that the default [`Filter`] takes: none that is hidden, a backup or
@@ -86,6 +94,14 @@ impl PackBuilder {
     /// Sets the format, which is otherwise [chosen by the output's name](Format::for_path).
     pub fn format(&mut self, format: Format) -> &mut Self {
         self.format = Some(format);
+        self
+    }
+
+    /// Keeps compressed data in `cache`, so that a later build compresses only what changed. The
+    /// pack is the same with or without one.
+    #[cfg(feature = "compress")]
+    pub fn cache(&mut self, cache: std::sync::Arc<dyn super::cache::FrameCache>) -> &mut Self {
+        self.cache = super::cache::Cache::new(cache);
         self
     }
 
@@ -140,6 +156,11 @@ impl PackBuilder {
         )
     }
 
+    fn add(&mut self, name: String, content: Content, hash: Option<[u8; 32]>) -> &mut Self {
+        self.request.inputs.push(Input { name, content, hash });
+        self
+    }
+
     fn emit(
         &self,
         plan: Plan<'_>,
@@ -150,9 +171,13 @@ impl PackBuilder {
     ) -> Result<Report> {
         let Plan { files, warnings } = plan;
         let mut copier = Copier::new(&files, output_name, progress);
-        let stored_lens = match format {
+        let shares = match format {
             Format::Rpack => rpack::write(&files, Layout::Checked, output, &mut copier),
             Format::ReferenceRpack => rpack::write(&files, Layout::Reference, output, &mut copier),
+            #[cfg(feature = "compress")]
+            Format::Framed => super::framed::write(&files, &self.cache, output, &mut copier),
+            #[cfg(feature = "compress")]
+            Format::LysaZstd => super::lysa_zstd::write(&files, &self.cache, output, &mut copier),
             #[cfg(feature = "zip")]
             Format::Zip | Format::StoredZip => {
                 super::zip::write(&files, format == Format::Zip, output, &mut copier)
@@ -162,10 +187,11 @@ impl PackBuilder {
             return Err(Error::Faults(copier.lfs_pointers));
         }
         let len = output.stream_position().map_err(|cause| Error::write(output_name, cause))?;
-        let files = files.iter().zip(stored_lens).map(|(file, stored_len)| PackedFile {
+        let files = files.iter().zip(shares).map(|(file, share)| PackedFile {
             path: file.name.into(),
             len: file.len(),
-            stored_len,
+            stored_len: share.stored_len,
+            shared_len: share.shared_len,
         });
         Ok(Report { files: files.collect(), len, left_out: self.left_out.clone(), warnings })
     }

@@ -13,6 +13,14 @@ pub enum Format {
     /// The `.rpack` of Lysa's own builder: names as they are given, in the order given, duplicates
     /// included, and no checksums.
     ReferenceRpack,
+    /// A framed `.rpack`, which Lysa cannot read: filtered and compressed on rayon's threads, with
+    /// equal images and buffers stored once, and made for small updates.
+    #[cfg(feature = "compress")]
+    Framed,
+    /// The `.rpack` of later Lysa releases, as inferred from their API pages: 281-byte entries, and
+    /// one Zstandard frame for each file that shrinks.
+    #[cfg(feature = "compress")]
+    LysaZstd,
     /// A sorted zip that deflates what is not compressed already.
     #[cfg(feature = "zip")]
     Zip,

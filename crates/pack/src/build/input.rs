@@ -15,10 +15,21 @@ const CHUNK_LEN: usize = 256 << 10;
 /// Git LFS promises that its pointers are shorter.
 const MAX_LFS_POINTER_LEN: u64 = 1024;
 
+/// Images, audio, video, fonts and archives that are compressed already.
+#[cfg(any(feature = "zip", feature = "compress"))]
+const COMPRESSED_EXTENSIONS: &[&str] = &[
+    "png", "jpg", "jpeg", "gif", "webp", "avif", "jxl", "basis", //
+    "ogg", "oga", "opus", "mp3", "flac", "aac", "m4a", //
+    "mp4", "m4v", "mov", "mkv", "webm", "ogv", "avi", "mpg", "mpeg", "bik", "bk2", //
+    "woff", "woff2", "zip", "gz", "bz2", "xz", "zst", "br", "7z",
+];
+
 #[derive(Clone, Debug)]
 pub(super) struct Input {
     pub name: String,
     pub content: Content,
+    /// The BLAKE3 hash that the content is said to have.
+    pub hash: Option<[u8; 32]>,
 }
 
 #[derive(Clone, Debug)]
@@ -42,12 +53,15 @@ impl Content {
 pub(super) struct Planned<'a> {
     pub name: &'a str,
     pub content: &'a Content,
+    #[cfg_attr(not(feature = "compress"), expect(dead_code))]
+    pub hash: Option<[u8; 32]>,
     len: u64,
     stamp: Option<FileStamp>,
 }
 
 impl<'a> Planned<'a> {
-    pub fn new(name: &'a str, content: &'a Content) -> std::result::Result<Self, Fault> {
+    pub fn new(name: &'a str, input: &'a Input) -> std::result::Result<Self, Fault> {
+        let Input { content, hash, .. } = input;
         let (len, stamp) = match content {
             Content::Memory(bytes) => (bytes.len() as u64, None),
             Content::File(path) => {
@@ -56,11 +70,19 @@ impl<'a> Planned<'a> {
                 (stamp.len(), Some(stamp))
             }
         };
-        Ok(Self { name, content, len, stamp })
+        Ok(Self { name, content, hash: *hash, len, stamp })
     }
 
     pub fn len(&self) -> u64 {
         self.len
+    }
+
+    #[cfg(any(feature = "zip", feature = "compress"))]
+    pub fn is_compressible(&self) -> bool {
+        let is_compressed = |path: &lysa_vfs::AssetPath| {
+            COMPRESSED_EXTENSIONS.iter().any(|known| path.has_extension(known))
+        };
+        self.len > 0 && !lysa_vfs::AssetPath::new(self.name).is_ok_and(is_compressed)
     }
 
     fn open(&self) -> Result<Chunks<'_>> {
@@ -71,6 +93,36 @@ impl<'a> Planned<'a> {
             }
         };
         Ok(Chunks { reader, stamp: self.stamp, left: self.len() })
+    }
+}
+
+#[cfg(feature = "compress")]
+impl Planned<'_> {
+    /// Fills `buffer` from `offset`, unless the file has changed. Any thread may call this.
+    pub fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        use std::io::{Seek, SeekFrom};
+
+        match self.open()?.reader {
+            Reader::Memory(bytes) => {
+                buffer.copy_from_slice(&bytes[offset as usize..][..buffer.len()])
+            }
+            Reader::File(mut file, path) => file
+                .seek(SeekFrom::Start(offset))
+                .and_then(|_| read_unchanged(&mut file, buffer, self.stamp))
+                .and_then(|()| read_unchanged(&mut file, &mut [], self.stamp))
+                .map_err(|cause| Error::read(path, cause))?,
+        }
+        Ok(())
+    }
+
+    /// Refuses content whose hash is not the one that came with it, or that it had before.
+    pub fn check_hash(&self, expected: &[u8; 32], found: blake3::Hash) -> Result<()> {
+        let path = match self.content {
+            _ if found == *expected => return Ok(()),
+            Content::File(path) => path,
+            Content::Memory(_) => Path::new(self.name),
+        };
+        Err(Error::read(path, io::Error::other("it is damaged, or has changed; build again")))
     }
 }
 
@@ -130,6 +182,12 @@ fn read_unchanged(file: &mut File, chunk: &mut [u8], stamp: Option<FileStamp>) -
     }
 }
 
+fn lfs_fault(file: &Planned<'_>, content: &[u8]) -> Option<Fault> {
+    let message = "it is a Git LFS pointer, not the file itself; run `git lfs pull`";
+    (file.len() < MAX_LFS_POINTER_LEN && is_git_lfs_pointer(content))
+        .then(|| Fault::new(file.name, message))
+}
+
 /// Moves content through two fixed buffers, whatever its size.
 pub(super) struct Copier<'a> {
     buffers: [Vec<u8>; 2],
@@ -157,13 +215,21 @@ impl<'a> Copier<'a> {
     pub fn copy(&mut self, file: &Planned<'_>, output: &mut dyn Write) -> Result<()> {
         let mut chunks = file.open()?;
         while let Some(chunk) = chunks.next(&mut self.buffers[0])? {
-            if file.len() < MAX_LFS_POINTER_LEN && is_git_lfs_pointer(chunk) {
-                let message = "it is a Git LFS pointer, not the file itself; run `git lfs pull`";
-                self.lfs_pointers.push(Fault::new(file.name, message));
-            }
+            self.lfs_pointers.extend(lfs_fault(file, chunk));
             let len = chunk.len() as u64;
             output.write_all(chunk).map_err(|cause| Error::write(self.output_name, cause))?;
             self.advance(len);
+        }
+        Ok(())
+    }
+
+    /// For a file that is packed without [`copy`](Self::copy).
+    #[cfg(feature = "compress")]
+    pub fn look_for_lfs_pointer(&mut self, file: &Planned<'_>) -> Result<()> {
+        if file.len() < MAX_LFS_POINTER_LEN {
+            let content = &mut self.buffers[0][..file.len() as usize];
+            file.read_at(0, content)?;
+            self.lfs_pointers.extend(lfs_fault(file, content));
         }
         Ok(())
     }

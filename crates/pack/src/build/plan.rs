@@ -45,7 +45,7 @@ impl<'a> Plan<'a> {
         let mut files = Vec::with_capacity(request.inputs.len());
         for input in &request.inputs {
             let name = findings.check_name(&input.name);
-            match name.and_then(|name| Planned::new(name, &input.content)) {
+            match name.and_then(|name| Planned::new(name, input)) {
                 Ok(file) => match previous.as_ref().filter(|previous| previous.is(&file)) {
                     Some(previous) => findings.leave_out(&file, previous),
                     None => files.push(file),

@@ -25,8 +25,27 @@ pub struct PackedFile {
     pub path: String,
     /// Its length.
     pub len: u64,
-    /// What its data takes in the pack: less if it is deflated, 0 if an equal file holds it.
+    /// What its data takes in the pack: less if it is compressed, 0 if an equal file holds it.
     pub stored_len: u64,
+    /// What it would take besides, if the same data were not already in the pack.
+    pub shared_len: u64,
+}
+
+/// What a file takes in the pack, as in [`PackedFile`].
+#[derive(Clone, Copy)]
+pub(super) struct Share {
+    pub stored_len: u64,
+    pub shared_len: u64,
+}
+
+impl Share {
+    pub fn own(stored_len: u64) -> Self {
+        Self { stored_len, shared_len: 0 }
+    }
+
+    pub fn of_twin(original: Self) -> Self {
+        Self { stored_len: 0, shared_len: original.stored_len }
+    }
 }
 
 /// How far writing has come, in bytes of content.

@@ -6,20 +6,12 @@ use std::io::{self, SeekFrom};
 
 use flate2::write::DeflateEncoder;
 use flate2::{Compression, CrcWriter};
-use lysa_vfs::AssetPath;
 
 use self::records::Record;
 use super::input::{Copier, Planned};
 use super::output::Output;
+use super::report::Share;
 use crate::error::Result;
-
-/// Images, audio, video, fonts and archives that deflate cannot shrink.
-const COMPRESSED_EXTENSIONS: &[&str] = &[
-    "png", "jpg", "jpeg", "gif", "webp", "avif", "jxl", "basis", //
-    "ogg", "oga", "opus", "mp3", "flac", "aac", "m4a", //
-    "mp4", "m4v", "mov", "mkv", "webm", "ogv", "avi", "mpg", "mpeg", "bik", "bk2", //
-    "woff", "woff2", "zip", "gz", "bz2", "xz", "zst", "br", "7z",
-];
 
 /// Returns what each file takes in the zip.
 pub(super) fn write(
@@ -27,19 +19,13 @@ pub(super) fn write(
     compress: bool,
     output: &mut dyn Output,
     copier: &mut Copier<'_>,
-) -> Result<Vec<u64>> {
+) -> Result<Vec<Share>> {
     let records: Vec<Record<'_>> = files
         .iter()
-        .map(|file| write_file(file, compress && is_compressible(file), output, copier))
+        .map(|file| write_file(file, compress && file.is_compressible(), output, copier))
         .collect::<Result<_>>()?;
     write_directory(&records, output).map_err(|cause| copier.write_failed(cause))?;
-    Ok(records.iter().map(|record| record.stored_len).collect())
-}
-
-fn is_compressible(file: &Planned<'_>) -> bool {
-    let is_compressed =
-        |path: &AssetPath| COMPRESSED_EXTENSIONS.iter().any(|known| path.has_extension(known));
-    file.len() > 0 && !AssetPath::new(file.name).is_ok_and(is_compressed)
+    Ok(records.iter().map(|record| Share::own(record.stored_len)).collect())
 }
 
 fn write_file<'a>(

@@ -1,10 +1,12 @@
 //! Tests of the public interface.
 
 mod build;
+mod compress;
 mod extract;
 #[cfg(unix)]
 mod large;
 mod list;
+mod samples;
 mod select;
 #[cfg(feature = "zip")]
 mod zip;

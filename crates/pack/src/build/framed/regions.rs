@@ -1,0 +1,142 @@
+//! What the stretches of a file hold. Files are told by their content, and never refused: one that
+//! cannot be parsed is plain bytes.
+
+use std::ops::Range;
+
+use lysa_assets_format::model::{self, Container};
+use lysa_frames::Content;
+use lysa_texture_format::{Texture, TextureFormat};
+
+use crate::build::input::Planned;
+use crate::error::Result;
+
+/// A longer model or texture is packed as plain bytes.
+const MAX_PARSED_LEN: u64 = 2 << 30;
+/// How much of each end of a file is read before the first try at parsing it.
+const FIRST_LOOK: usize = 1 << 20;
+/// A stretch of tables this short, such as a buffer's count, joins the buffer before it.
+const MAX_GAP_LEN: u64 = 16;
+
+pub(super) struct Region {
+    pub range: Range<u64>,
+    pub content: Content,
+    pub role: Role,
+}
+
+/// Regions of one content and role are alike enough to share a frame.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Role(pub u8);
+
+impl Role {
+    /// A file, or a part of one, of which nothing is known.
+    pub const OTHER: Self = Self(0);
+    /// Pixels or blocks, which an edit changes in place.
+    pub const IMAGE: Self = Self(1);
+    const TABLES: Self = Self(2);
+    const INDICES: Self = Self(3);
+    const KEYS: Self = Self(4);
+
+    /// A model's first four streams are its positions, normals, UVs and tangents.
+    fn vertices(stream: usize) -> Self {
+        Self(5 + stream.min(4) as u8)
+    }
+}
+
+/// Regions that cover the file in order.
+pub(super) fn find(file: &Planned<'_>) -> Result<Vec<Region>> {
+    let mut head = [0; 36];
+    file.read_at(0, &mut head[..file.len().min(36) as usize])?;
+    let found = match head {
+        [b'A', b'S', b'S', b'E', b'T', b'S', ..] => parse(file, of_model)?,
+        [0xab, b'K', b'T', b'X', ..] | [b'D', b'D', b'S', b' ', ..] => parse(file, of_texture)?,
+        _ => None,
+    };
+    let content = match head[8..].strip_prefix(b"WAVEfmt ") {
+        // The length of one sample of every channel.
+        Some(&[.., len, 0, _, _]) => Content::elements(len.into()),
+        _ => Content::Bytes,
+    };
+    Ok(found.unwrap_or_else(|| vec![Region { range: 0..file.len(), content, role: Role::OTHER }]))
+}
+
+/// Parsers want a whole file but do not look at its images. So this reads ever more from both ends
+/// into zeroed memory, which takes no room until it is written, until all before the images is there.
+fn parse(
+    file: &Planned<'_>,
+    regions_of: fn(&[u8]) -> Option<Vec<Region>>,
+) -> Result<Option<Vec<Region>>> {
+    if file.len() >= MAX_PARSED_LEN {
+        return Ok(None);
+    }
+    let mut bytes = vec![0; file.len() as usize];
+    let (mut unread, mut step) = (0..bytes.len(), FIRST_LOOK);
+    loop {
+        let start = unread.end.min(unread.start + step);
+        let end = start.max(unread.end.saturating_sub(step));
+        for range in [unread.start..start, end..unread.end] {
+            file.read_at(range.start as u64, &mut bytes[range])?;
+        }
+        (unread, step) = (start..end, 2 * step);
+        let regions = regions_of(&bytes);
+        let first_image = regions.iter().flatten().find(|region| region.role == Role::IMAGE);
+        if unread.is_empty() || first_image.is_some_and(|image| image.range.start <= start as u64) {
+            return Ok(regions);
+        }
+    }
+}
+
+fn of_model(bytes: &[u8]) -> Option<Vec<Region>> {
+    let (mut regions, mut streams) = (Vec::<Region>::new(), 0..);
+    for region in Container::parse(bytes).ok()?.regions() {
+        let (content, role) = match region.content {
+            model::Content::Indices => (Content::Indices, Role::INDICES),
+            model::Content::Vertices { stride } => {
+                (floats(stride), Role::vertices(streams.next().unwrap_or_default()))
+            }
+            model::Content::Keys { stride } => (floats(stride), Role::KEYS),
+            model::Content::Image(image) => {
+                let format = image.format().texture_format();
+                (format.map_or(Content::Bytes, texels), Role::IMAGE)
+            }
+            _ => (Content::Bytes, Role::TABLES),
+        };
+        let range = region.range.start as u64..region.range.end as u64;
+        let is_gap = role == Role::TABLES && range.end - range.start <= MAX_GAP_LEN;
+        match regions.last_mut() {
+            Some(last) if is_gap && last.role != Role::IMAGE => last.range.end = range.end,
+            _ => regions.push(Region { range, content, role }),
+        }
+    }
+    Some(regions)
+}
+
+fn of_texture(bytes: &[u8]) -> Option<Vec<Region>> {
+    let texture = Texture::parse(bytes).ok()?;
+    // The levels end the file. One that had to be converted or inflated does not lie in it.
+    let starts = texture.levels().map(|level| bytes.element_offset(level.first()?));
+    let start = starts.min()?? as u64;
+    let content = texels(texture.format());
+    Some(vec![
+        Region { range: 0..start, content: Content::Bytes, role: Role::TABLES },
+        Region { range: start..bytes.len() as u64, content, role: Role::IMAGE },
+    ])
+}
+
+fn floats(stride: usize) -> Content {
+    match Content::elements(stride) {
+        Content::Bytes => Content::Elements4,
+        content => content,
+    }
+}
+
+fn texels(format: TextureFormat) -> Content {
+    // Each range holds the `VkFormat`s of one kind of block.
+    match format.vulkan() {
+        131..=134 => Content::Bc1,
+        137..=138 => Content::Bc3,
+        139..=140 => Content::Bc4,
+        141..=142 => Content::Bc5,
+        145..=146 => Content::Bc7,
+        _ => Content::elements(format.block().bytes as usize),
+    }
+}
