@@ -125,3 +125,29 @@ test("one JavaScript game runs in both forms, and decodes nothing before its fir
     await sees("game", `0 early slices; sum ${BALLAST.reduce((sum, byte) => sum + byte)}`);
   }
 });
+
+for (const flag of ["--compress", "--lysa-zstd"]) {
+  test(`with ${flag}, both games run from separate files and from one page, lazy or eager`, async (t) => {
+    const site = `site${flag}`;
+    cpSync(join(ROOT, "target/web-demo/site"), join(folder, site), { recursive: true });
+    writeFileSync(join(folder, site, "game.html"), JAVASCRIPT_GAME);
+    const { url, asked } = await serve(t, folder);
+    for (const staging of ["--lazy", "--eager"]) {
+      const single = `single${flag}${staging}`;
+      cook(folder, `${site}/packs`, flag, staging);
+      for (const form of [site, single]) {
+        if (form === single) cook(folder, single, flag, staging, "--html", `${site}/game.html`);
+        const script = await visit(t, `${url}/${form}/game.html`);
+        await script.sees("game", `sum ${BALLAST.reduce((sum, byte) => sum + byte)}`);
+
+        if (form === single) cook(folder, single, flag, staging, "--html", `${site}/index.html`);
+        const { page, sees } = await visit(t, `${url}/${form}/index.html`);
+        await sees("boot", "A signpost");
+        await page.click("#castle button");
+        await sees("castle", "The gate is open");
+      }
+    }
+    const decoders = asked.filter((path) => path.endsWith("lysa-packs.wasm"));
+    assert.deepEqual(decoders, Array(2).fill(`/${site}/packs/lysa-packs.wasm`), "only the JavaScript game needs it");
+  });
+}

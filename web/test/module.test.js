@@ -4,29 +4,14 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { setImmediate } from "node:timers/promises";
+import { gzipSync } from "node:zlib";
 
 import { PackError, openPacks, parseCatalog, readRpack } from "../../crates/lazy-packs/web/lysa-packs.js";
-import { BALLAST, ROOT, cook, corrupt, scratch, serve } from "./support.js";
-
-/** @typedef {Awaited<ReturnType<typeof openPacks>>} Packs */
+import { BALLAST, ROOT, cook, corrupt, load, scratch, serve } from "./support.js";
 
 const folder = scratch();
 cook(folder, "lazy", "--lazy");
 cook(folder, "eager");
-
-/** Asks for a pack, and runs frames until its callback has been called. */
-async function load(/** @type {Packs} */ packs, /** @type {string} */ name, retry = false) {
-  /** @type {NonNullable<ReturnType<Packs["status"]>>[]} */
-  const heard = [];
-  packs[retry ? "retry" : "request"](name, (status) => heard.push(status));
-  while (heard.length === 0) {
-    await setImmediate();
-    assert.equal(heard.length, 0, "a callback ran outside update");
-    packs.update();
-  }
-  return heard[0];
-}
 
 /** @param {() => unknown} read */
 function kindOf(read) {
@@ -111,7 +96,7 @@ test("a server that sends without end is given up", async (t) => {
   const endless = (_, response) => response.on("drain", () => response.write(BALLAST)).write(BALLAST);
   mischiefs.push(endless);
   await assert.rejects(openPacks({ url }), { kind: "TooLarge", message: /packs.json .* 128 MiB/ });
-  mischiefs.push((body, response) => response.end(body), endless);
+  mischiefs.push((body, response) => response.end(body), endless, endless);
   await assert.rejects(openPacks({ url }), { kind: "WrongSize", message: /boot.data/ });
 });
 
@@ -136,4 +121,29 @@ test("hashes are checked where the browser withholds crypto.subtle", async (t) =
   mischiefs.push(corrupt);
   assert.equal((await load(packs, "castle")).error?.kind, "WrongHash");
   assert.equal((await load(packs, "castle", true)).state, "ready");
+});
+
+test("a gzipped answer is decoded, and an endless timeout is none", async (t) => {
+  const { url, mischiefs } = await serve(t, join(folder, "lazy"));
+  /** @type {import("./support.js").Mischief} */
+  const slowGzip = (body, response) => setTimeout(() => response.setHeader("Content-Encoding", "gzip").end(gzipSync(body)), 20);
+  for (const timeout of [Infinity, 2 ** 31]) {
+    mischiefs.push(slowGzip, slowGzip, slowGzip);
+    assert.equal((await load(await openPacks({ url, timeout }), "forest")).state, "ready");
+  }
+});
+
+test("a damaged boot pack is fetched once more", async (t) => {
+  const { url, asked, mischiefs } = await serve(t, join(folder, "lazy"));
+  mischiefs.push((body, response) => response.end(body), corrupt);
+  assert.ok((await openPacks({ url })).read("boot/story.txt").length > 0);
+  assert.deepEqual(asked, ["/packs.json", "/boot.data", "/boot.data"]);
+});
+
+test("an eager pack, which no hash covers, serves no damaged file", async (t) => {
+  const { url, mischiefs } = await serve(t, join(folder, "eager"));
+  mischiefs.push(corrupt);
+  const packs = await openPacks({ url });
+  assert.throws(() => packs.read("forest/story.txt"), { kind: "DamagedData", message: /^forest.story.txt: / });
+  assert.equal(packs.read("castle/ballast.bin").length, BALLAST.length);
 });

@@ -1,11 +1,13 @@
 // Cooks small games and serves them on the loopback interface.
 
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 
 export const ROOT = join(import.meta.dirname, "../..");
 
@@ -60,3 +62,18 @@ export async function serve(test, folder) {
 
 /** @type {Mischief} */
 export const corrupt = (body, response) => response.end(body.with(-1, ~body[body.length - 1]));
+
+/** @typedef {Awaited<ReturnType<typeof import("lysa-packs").openPacks>>} Packs */
+
+/** Asks for a pack, and runs frames until its callback has been called. */
+export async function load(/** @type {Packs} */ packs, /** @type {string} */ name, retry = false) {
+  /** @type {NonNullable<ReturnType<Packs["status"]>>[]} */
+  const heard = [];
+  packs[retry ? "retry" : "request"](name, (status) => heard.push(status));
+  while (heard.length === 0) {
+    await setImmediate();
+    assert.equal(heard.length, 0, "a callback ran outside update");
+    packs.update();
+  }
+  return heard[0];
+}

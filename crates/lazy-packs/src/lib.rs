@@ -66,3 +66,10 @@ pub const EAGER_FILE_NAME: &str = "game.rpack";
 /// The text of `lysa-packs.js`: this crate's API for a game in JavaScript, and the page's side of
 /// `PageTransport` for a game in Rust.
 pub const JAVASCRIPT_MODULE: &str = include_str!("../web/lysa-packs.js");
+
+/// The decoder that [`JAVASCRIPT_MODULE`] loads for a compressed pack, and only then. A compressed
+/// build holds it under [`WASM_READER_FILE_NAME`]. A game in Rust does not use it.
+pub const WASM_READER: &[u8] = include_bytes!("../web/lysa-packs.wasm");
+
+/// The name of [`WASM_READER`] beside a build's packs, or in its page.
+pub const WASM_READER_FILE_NAME: &str = "lysa-packs.wasm";

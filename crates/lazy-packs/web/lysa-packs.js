@@ -1,5 +1,6 @@
 // Loads a build of `rpack cook` in a browser, from separate files or from inside the page.
 // One file with no dependencies, so that a game can copy it as it is. MIT OR Apache-2.0.
+// A compressed build brings its own decoder, lysa-packs.wasm, which is loaded from beside its packs.
 //
 //   const packs = await openPacks();
 //   packs.request("audio", (status) => status.state === "ready" && play(packs.read("audio/a.ogg")));
@@ -33,7 +34,9 @@ const CRC_TABLE = Uint32Array.from({ length: 256 }, (_, crc) => {
 
 /** @param {Uint8Array} bytes @param {number} [earlier] The CRC-32 of the bytes before these. */
 function crc32(bytes, earlier = 0) {
-  return ~bytes.reduce((crc, byte) => CRC_TABLE[(crc ^ byte) & 255] ^ (crc >>> 8), ~earlier) >>> 0;
+  let crc = ~earlier;
+  for (let at = 0; at < bytes.length; at++) crc = CRC_TABLE[(crc ^ bytes[at]) & 255] ^ (crc >>> 8);
+  return ~crc >>> 0;
 }
 
 /** Little-endian fields. A 64-bit one is rounded only where it is far past the end of any pack. */
@@ -57,13 +60,14 @@ class Fields {
 /** @typedef {Extent & { crc32: number | null, data: Bytes }} Entry */
 
 /**
- * Checks the directory of an .rpack and lists its entries in order, without copying their data.
+ * Checks the directory of a plain .rpack and lists its entries in order, without copying their data.
  * @param {Bytes} bytes
  * @returns {Entry[]}
  */
 export function readRpack(bytes) {
   const file = new Fields(bytes);
   const start = String.fromCharCode(...file.part(0, 6));
+  ensure(start !== "LYFRAM", "Framed", "the .rpack is compressed, so only openPacks can read it");
   ensure("LYPACK".startsWith(start), "NotAPack", "not an .rpack: it does not start with LYPACK");
   file.need(HEADER);
   ensure(file.u32(6) === 1, "UnsupportedVersion", `the .rpack is version ${file.u32(6)}, not 1`);
@@ -146,6 +150,58 @@ function refuseLaterFormat(file, count, parsed) {
   const ends = [281, 288].map((record) => HEADER + count * record);
   const isLater = isPlausible && (ends.includes(offset) || (!parsed && offset > ends[0]));
   ensure(!isLater, "LaterEntryFormat", "the .rpack has the 281-byte entries of later Lysa releases");
+}
+
+// ---- A pack of any layout ----
+
+/** @typedef {[path: string, read: () => Bytes][]} Files */
+/**
+ * The exports of lysa-packs.wasm, which is the crate lysa-rpack behind one buffer.
+ * @typedef {{ memory: WebAssembly.Memory } & Record<"reserve" | "open" | "read" | "buffer_start" | "buffer_length", (...numbers: number[]) => number>} Decoder
+ */
+
+/**
+ * @param {Bytes} bytes @param {() => Promise<Decoder>} loadDecoder
+ * @param {boolean} isChecked Whether a hash has vouched for every byte.
+ * @returns {Promise<Files>}
+ */
+async function listFiles(bytes, loadDecoder, isChecked) {
+  try {
+    return readRpack(bytes).map((entry) => [entry.path, isChecked ? () => entry.data : checkedOnce(entry)]);
+  } catch (error) {
+    if (!(error instanceof PackError && ["Framed", "LaterEntryFormat"].includes(error.kind))) throw error;
+    return listCompressed(bytes, await loadDecoder());
+  }
+}
+
+/** @param {Entry} entry */
+function checkedOnce({ path, crc32: expected, data }) {
+  let isSound = expected === null;
+  return () => {
+    isSound ||= crc32(data) === expected;
+    ensure(isSound, "DamagedData", `${path}: the data is damaged: it fails its checksum`);
+    return data;
+  };
+}
+
+/** The pack stays compressed, in the decoder's memory. @param {Bytes} bytes @param {Decoder} decoder @returns {Files} */
+function listCompressed(bytes, decoder) {
+  const buffer = () => new Uint8Array(decoder.memory.buffer, decoder.buffer_start() >>> 0, decoder.buffer_length() >>> 0);
+  const check = (/** @type {number} */ answer, subject = "") => {
+    if (answer >= 0) return answer;
+    const [kind, ...words] = PATH_TEXT.decode(buffer()).split(" ");
+    throw new PackError(kind, subject + words.join(" "));
+  };
+  check(decoder.reserve(bytes.length));
+  buffer().set(bytes);
+  const pack = check(decoder.open());
+  const paths = PATH_TEXT.decode(buffer()).split("\0").slice(0, -1);
+  /** @param {string} path @param {number} file */
+  const read = (path, file) => {
+    check(decoder.read(pack, file), `${path}: `);
+    return buffer().slice();
+  };
+  return paths.map((path, file) => [path, () => read(path, file)]);
 }
 
 // ---- packs.json ----
@@ -238,8 +294,10 @@ function slowSha256(bytes) {
 
 // ---- Getting a build's files ----
 
-/** Nothing says how long these two files should be, and a server may send without end. */
-const [MAX_CATALOG, MAX_EAGER] = [2 ** 27, 2 ** 31];
+/** Nothing says how long these files should be, and a server may send without end. */
+const [MAX_DECODER, MAX_CATALOG, MAX_EAGER] = [2 ** 24, 2 ** 27, 2 ** 31];
+/** `setTimeout` takes a longer delay for none at all. */
+const MAX_DELAY = 2 ** 31 - 1;
 
 /** One file on its way in, which a frame can poll. */
 class Stream {
@@ -285,7 +343,7 @@ class Download extends Stream {
     /** @template T @param {Promise<T>} step */
     const inTime = (step) => {
       const giveUp = () => this.#abort.abort(new Error(`no answer for ${timeout} ms`));
-      this.#timer = setTimeout(giveUp, timeout);
+      if (timeout <= MAX_DELAY) this.#timer = setTimeout(giveUp, timeout);
       return step.finally(() => clearTimeout(this.#timer));
     };
     const { ok, status, body } = await inTime(fetch(url, { cache, signal: this.#abort.signal }));
@@ -350,7 +408,7 @@ function fromBase64(text) {
 /**
  * @typedef {object} Options
  * @property {string | URL} [url] The folder of a build in separate files; the page's by default.
- * @property {number} [timeout] Milliseconds of silence that fail a download; 30,000 by default.
+ * @property {number} [timeout] Milliseconds of silence that fail a download; 30,000 by default, and `Infinity` for no limit.
  * @property {number} [bytesPerUpdate] What one `update` may decode and copy; 2 MiB by default.
  */
 
@@ -386,8 +444,30 @@ async function openBuild({ url = ".", timeout = 30_000 }) {
   });
   const catalog = json ? parseCatalog(json) : null;
   const boot = catalog?.packs.find(({ name }) => name === "boot");
-  const first = join(await (boot ? readToEnd(fetchPack(boot)) : fetchUpTo("game.rpack", MAX_EAGER)));
-  return { json, catalog, boot, first, fetchPack };
+  const first = await (boot ? fetchBoot(boot, fetchPack) : fetchUpTo("game.rpack", MAX_EAGER).then(join));
+
+  /** @type {Decoder | undefined} */
+  let decoder;
+  const loadDecoder = async () => (decoder ??= await instantiate(join(await fetchUpTo("lysa-packs.wasm", MAX_DECODER))));
+  return { json, catalog, boot, first, fetchPack, loadDecoder };
+}
+
+/**
+ * Tries twice, as no game is running yet to call `retry`, and a cache's bad copy would bar every start.
+ * @param {PackInfo} boot @param {(pack: PackInfo) => Stream} fetchPack
+ */
+function fetchBoot(boot, fetchPack) {
+  const attempt = async () => verify(boot, join(await readToEnd(fetchPack(boot))));
+  return attempt().catch((error) => (["WrongSize", "WrongHash"].includes(error.kind) ? attempt() : Promise.reject(error)));
+}
+
+/** @param {Bytes} code */
+async function instantiate(code) {
+  try {
+    return /** @type {Decoder} */ ((await WebAssembly.instantiate(code)).instance.exports);
+  } catch (error) {
+    throw new PackError("Fetch", `lysa-packs.wasm cannot be run: ${error}`);
+  }
 }
 
 /** @param {Stream} stream */
@@ -411,12 +491,12 @@ function join(chunks) {
   return bytes;
 }
 
-/** @param {PackInfo} pack @param {Bytes} bytes @returns {Promise<Entry[]>} */
+/** @param {PackInfo} pack @param {Bytes} bytes */
 async function verify({ name, size, sha256: expected }, bytes) {
   ensure(bytes.length === size, "WrongSize", `${name}.data has ${bytes.length} bytes, not ${size}`);
   const isSame = (await sha256(bytes)) === expected;
   ensure(isSame, "WrongHash", `${name}.data is damaged, or from another build than packs.json`);
-  return readRpack(bytes);
+  return bytes;
 }
 
 // ---- For a game in JavaScript ----
@@ -428,21 +508,21 @@ async function verify({ name, size, sha256: expected }, bytes) {
  * @property {PackError} [error] Why it failed.
  */
 /** @typedef {(status: Status) => void} Callback */
-/** @typedef {{ pack: PackInfo, stream: Stream, bytes: Bytes, received: number, ended?: boolean, outcome?: Entry[] | PackError }} Job */
+/** @typedef {{ pack: PackInfo, stream: Stream, bytes: Bytes, received: number, ended?: boolean, outcome?: Files | PackError }} Job */
 
 /**
  * Opens a build, lazy or eager, and resolves once its boot pack is mounted.
  * @param {Options} [options]
  */
 export async function openPacks(options = {}) {
-  const { catalog, boot, first, fetchPack } = await openBuild(options);
-  const entries = boot ? await verify(boot, first) : readRpack(first);
-  return new Packs(catalog, entries, fetchPack, options.bytesPerUpdate ?? 2 << 20);
+  const { catalog, boot, first, fetchPack, loadDecoder } = await openBuild(options);
+  const list = (/** @type {Bytes} */ bytes) => listFiles(bytes, loadDecoder, boot !== undefined);
+  return new Packs(catalog, await list(first), fetchPack, list, options.bytesPerUpdate ?? 2 << 20);
 }
 
 /** Packs are fetched one at a time, in the order of their requests, and stay mounted for good. */
 class Packs {
-  /** @type {Map<string, Bytes>} */
+  /** @type {Map<string, () => Bytes>} */
   #files = new Map();
   /** @type {Map<string, Status>} */
   #statuses = new Map([["boot", { state: "ready", progress: 1 }]]);
@@ -453,18 +533,20 @@ class Packs {
   /** @type {Set<{ name: string, finished: Callback }>} */
   #callbacks = new Set();
   #fetchPack;
+  #list;
   #budget;
 
   /**
-   * @param {Catalog | null} catalog @param {Entry[]} entries
-   * @param {(pack: PackInfo) => Stream} fetchPack @param {number} budget
+   * @param {Catalog | null} catalog @param {Files} files @param {(pack: PackInfo) => Stream} fetchPack
+   * @param {(pack: Bytes) => Promise<Files>} list @param {number} budget
    */
-  constructor(catalog, entries, fetchPack, budget) {
+  constructor(catalog, files, fetchPack, list, budget) {
     /** Null in an eager build, where every pack is ready, whatever its name. */
     this.catalog = catalog;
     this.#fetchPack = fetchPack;
+    this.#list = list;
     this.#budget = budget;
-    this.#mount(entries);
+    this.#mount(files);
   }
 
   /**
@@ -503,11 +585,15 @@ class Packs {
     }
   }
 
-  /** A view of a mounted file. If its pack is not ready, the error names it. @param {string} name */
+  /**
+   * A mounted file: a view into a plain pack, or decoded anew from a compressed one.
+   * If its pack is not ready, the error names it.
+   * @param {string} name
+   */
   read(name) {
     const path = name.replace(/^app:\/\//, "");
-    const data = this.#files.get(path);
-    if (data) return data;
+    const read = this.#files.get(path);
+    if (read) return read();
     const pack = this.catalog?.packs.find(({ paths }) => paths.includes(path));
     ensure(pack, "NotFound", `${path}: not found`);
     throw new PackError("NotLoaded", `${path} is in the pack "${pack.name}", which is not loaded yet`);
@@ -518,16 +604,16 @@ class Packs {
     return this.catalog?.packs.find((pack) => pack.name === name);
   }
 
-  /** @param {Entry[]} entries */
-  #mount(entries) {
-    for (const { path, data } of entries) if (!this.#files.has(path)) this.#files.set(path, data);
+  /** @param {Files} files */
+  #mount(files) {
+    for (const [path, read] of files) if (!this.#files.has(path)) this.#files.set(path, read);
   }
 
   /** @param {PackInfo} pack */
   #advance(pack) {
     try {
       this.#job ??= { pack, bytes: new Uint8Array(pack.size), stream: this.#fetchPack(pack), received: 0 };
-      const { outcome, received } = receive(this.#job, this.#budget);
+      const { outcome, received } = receive(this.#job, this.#budget, this.#list);
       if (outcome instanceof Error) throw outcome;
       if (!outcome) {
         this.#statuses.set(pack.name, { state: "loading", progress: received / (pack.size || 1) });
@@ -545,8 +631,11 @@ class Packs {
   }
 }
 
-/** Takes up to `budget` bytes, and has the pack checked when it ends. @param {Job} job @param {number} budget */
-function receive(job, budget) {
+/**
+ * Takes up to `budget` bytes, and has the pack checked and listed when it ends.
+ * @param {Job} job @param {number} budget @param {(pack: Bytes) => Promise<Files>} list
+ */
+function receive(job, budget, list) {
   const { pack, stream, bytes } = job;
   for (let chunk; !job.ended && budget > 0 && (chunk = stream.read(budget)); budget -= chunk.length) {
     const fits = job.received + chunk.length <= pack.size;
@@ -556,7 +645,7 @@ function receive(job, budget) {
     job.ended = chunk.length === 0;
     if (job.ended) {
       const settle = (/** @type {Job["outcome"]} */ outcome) => (job.outcome = outcome);
-      verify(pack, bytes.subarray(0, job.received)).then(settle, settle);
+      verify(pack, bytes.subarray(0, job.received)).then(list).then(settle, settle);
     }
   }
   return job;
