@@ -6,7 +6,7 @@ use lysa_vfs::{AssetPath, Vfs};
 use ufbx::{AllocatorOpts, ErrorType, LoadOpts};
 
 use super::numbers::{index, matrix, vector};
-use super::{Clip, FbxOptions, Material, Matrix, Model, Node, Texture, Track, mesh};
+use super::{Clip, FbxOptions, Material, Model, Node, Texture, Track, mesh};
 use crate::error::{bail, each, not_a};
 use crate::image::Image;
 use crate::link::{Link, LinkKind};
