@@ -1,5 +1,6 @@
 //! What a watcher remembers about one name, and how it tells that the name has changed.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, BufRead, BufReader};
@@ -8,10 +9,12 @@ use std::path::{Path, PathBuf};
 use lysa_vfs::{AssetPath, FileStamp, Vfs};
 
 pub(crate) struct Tracked {
-    /// The folders in which a file could appear or vanish so that another one serves the name.
+    /// The folders in which a file could appear or vanish so that another one serves the name, or none.
     places: Vec<Probe>,
     /// The loose file that serves the name.
     file: Option<LooseFile>,
+    /// Whether any layer serves it. A marker can delete a packed file, which has no loose one.
+    exists: bool,
     /// A change that waits for one scan, because the file was found empty.
     held_back: bool,
 }
@@ -21,6 +24,7 @@ impl Tracked {
         Self {
             places: places(vfs, name),
             file: vfs.disk_path(name).map(LooseFile::new),
+            exists: vfs.exists(name).unwrap_or(true),
             held_back: false,
         }
     }
@@ -39,6 +43,8 @@ impl Tracked {
             if path.as_ref() != self.file.as_ref().map(|file| &file.probe.path) {
                 (self.file, changed) = (path.map(LooseFile::new), true);
             }
+            let exists = vfs.exists(name).unwrap_or(true);
+            changed |= std::mem::replace(&mut self.exists, exists) != exists;
         }
         // An empty file is most likely the first half of a save that truncates and then writes.
         let hold =
@@ -50,10 +56,12 @@ impl Tracked {
 
 fn places(vfs: &Vfs, name: &AssetPath) -> Vec<Probe> {
     let candidates = vfs.watch_paths(name).unwrap_or_default();
-    let folders = candidates.iter().filter_map(|candidate| candidate.parent());
+    let markers = vfs.deletion_paths(name).unwrap_or_default();
+    let folders: BTreeSet<&Path> =
+        candidates.iter().chain(&markers).filter_map(|file| file.parent()).collect();
     // The target of a dangling link comes back without any change to the link's folder.
     let links = candidates.iter().map(PathBuf::as_path).filter(|candidate| candidate.is_symlink());
-    folders.chain(links).map(|path| Probe::new(path.to_owned())).collect()
+    folders.into_iter().chain(links).map(|path| Probe::new(path.to_owned())).collect()
 }
 
 /// A path, and how it looked.

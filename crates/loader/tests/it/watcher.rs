@@ -60,6 +60,22 @@ fn a_file_copied_over_with_the_same_length_and_time_is_noticed() {
 }
 
 #[test]
+fn a_marker_that_deletes_a_file_or_its_folder_is_noticed_coming_and_going() {
+    let game = Game::new(&[("base/maps/a", "1"), ("mods/maps/other", "1")]);
+    let watcher = watching(&game.vfs, &["packed.txt", "maps/a"]);
+    for (marker, name) in [
+        ("mods/.wh.packed.txt", "packed.txt"),
+        ("mods/maps/.wh.a", "maps/a"),
+        ("mods/.wh.maps", "maps/a"),
+    ] {
+        game.save(marker, "");
+        assert_eq!(scan(&watcher), [name], "{marker} came");
+        game.delete(marker);
+        assert_eq!(scan(&watcher), [name], "{marker} went");
+    }
+}
+
+#[test]
 fn the_empty_half_of_a_save_is_skipped_but_an_emptied_file_is_not() {
     let game = Game::new(&[("base/a", "1")]);
     let watcher = watching(&game.vfs, &["a"]);
