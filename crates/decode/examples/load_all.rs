@@ -80,6 +80,7 @@ fn load_alone(vfs: &Vfs, name: &str) -> Result<Loaded> {
             found("texture", Texture::load(vfs, name, &Default::default())?)
         }
         "aseprite" | "ase" => found("Aseprite", Aseprite::load(vfs, name, &Default::default())?),
+        "assets" => found("model", lysa_decode::model::ModelFile::load(vfs, name)?),
         "ttf" | "otf" => found("font", Font::load(vfs, name, &Default::default())?),
         "wav" => found("sound", Sound::load(vfs, name, &Default::default())?),
         "ogg" | "mp3" | "flac" => found("music", play(&Music::load(vfs, name)?)?),

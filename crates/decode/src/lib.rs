@@ -34,6 +34,7 @@
 //! | `msdf`, `font` | `font` | MSDF fonts; TTF and OTF to a bitmap or a distance field |
 //! | `sound`, `music` | [`audio`] | WAV, Ogg Vorbis, MP3 and FLAC, whole; `music` also streams them |
 //! | `tracker` | `tracker` | MOD, S3M, XM and IT |
+//! | `model` | `model` | `.assets` of any version: the whole model |
 //! | `gltf` | `gltf` | glTF and GLB; `draco` and `meshopt` add those compressions |
 //! | `fbx` | [`fbx`] | FBX. This is the only feature that compiles C |
 //! | `tiled` | `tiled` | Tiled maps, tilesets and templates, in JSON or XML |
@@ -68,6 +69,8 @@ pub mod json;
 pub mod links;
 #[cfg(feature = "manager")]
 pub mod manager;
+#[cfg(feature = "model")]
+pub mod model;
 #[cfg(feature = "scene")]
 pub mod scene;
 pub mod shader;

@@ -25,6 +25,7 @@ use lysa_vfs::{ActiveSource, DirSource, Source, Stream, Vfs};
 use crate::atlas::{Atlas, Sprite};
 use crate::error::{bail, did_you_mean};
 use crate::font::Font;
+use crate::model::ModelFile;
 use crate::texture::{Texture, TextureOptions};
 use crate::{Bytes, Error, ErrorKind, Result, fbx, json, text};
 
@@ -200,6 +201,11 @@ impl AssetManager {
     /// An MSDF font. Its image is data, and is neither premultiplied nor flipped.
     pub fn font<'a>(&self, location: impl Into<Location<'a>>) -> Result<Arc<Font>> {
         self.load(location, (), |vfs, name, ()| Font::load_msdf(vfs, name))
+    }
+
+    /// A converted model: an `.assets` file of any version.
+    pub fn model<'a>(&self, location: impl Into<Location<'a>>) -> Result<Arc<ModelFile>> {
+        self.load(location, (), |vfs, name, ()| ModelFile::load(vfs, name))
     }
 
     /// An FBX model, or [`ErrorKind::FeatureOff`] without the `fbx` feature.

@@ -45,7 +45,8 @@ impl Pack {
             }
             Directory::Later(directory) => {
                 let entry = directory.entries().nth(number).ok_or_else(missing)?;
-                Ok(entry.decode(&self.bytes[entry.offset as usize..][..entry.stored_size as usize])?)
+                Ok(entry
+                    .decode(&self.bytes[entry.offset as usize..][..entry.stored_size as usize])?)
             }
         }
     }
@@ -58,7 +59,8 @@ impl Failure {
 
     /// The kind is the name of the error's variant, as for the module's own readers.
     fn new(error: &dyn Error) -> Self {
-        let kind: String = format!("{error:?}").chars().take_while(char::is_ascii_alphabetic).collect();
+        let kind: String =
+            format!("{error:?}").chars().take_while(char::is_ascii_alphabetic).collect();
         Self(format!("{kind} {error}"))
     }
 }

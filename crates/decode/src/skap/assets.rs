@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use ::skap::BuildVersion;
-use lysa_assets_format::AssetsPack;
+use lysa_assets_format::model::Model;
 
 use crate::audio::{Music, Sound};
 use crate::image::Image;
@@ -50,11 +50,11 @@ impl Assets {
         self.load(name, Mode::music)
     }
 
-    /// A model, by the name of its source, as the bytes of a checked `.assets` file.
+    /// A model, by the name of its source, as the bytes of a checked `.assets` file of any version.
     pub fn model(&self, name: &str) -> Result<Bytes> {
         self.load(name, |mode, path| {
             let bytes = mode.model(path)?;
-            AssetsPack::parse(&bytes).map_err(|cause| Error::invalid(cause).caused_by(cause))?;
+            Model::parse(&bytes).map_err(|cause| Error::invalid(cause).caused_by(cause))?;
             Ok(bytes)
         })
     }

@@ -6,6 +6,7 @@ mod audio;
 mod audio_flaws;
 mod bundle;
 mod compressed;
+mod converted;
 mod document;
 mod font;
 mod links;
