@@ -62,7 +62,7 @@ impl fmt::Debug for ModelFile {
 }
 
 fn restate(cause: ParseError) -> Error {
-    let is_newer = matches!(cause.kind(), UnsupportedVersion { .. });
+    let is_newer = matches!(cause.kind(), UnsupportedVersion);
     Error::new(if is_newer { ErrorKind::Unsupported } else { ErrorKind::Invalid }, cause)
         .caused_by(cause)
 }

@@ -33,6 +33,10 @@
 //! | [`FolderTransport`] | a folder on disk | |
 //! | `HttpTransport` | a web server | the feature `http`, or `https` |
 //! | `PageTransport` | a web page's build, in separate files or inside the page | the target `wasm32-unknown-unknown`, and [`JAVASCRIPT_MODULE`] in the page |
+//!
+//! Compressed packs need the feature `zstd`, which is on by default. [`Packs::open_keeping`] keeps
+//! downloads on disk between runs, and the feature `update` adds `Updater`, which brings an
+//! installed build up to date.
 
 mod catalog;
 mod download;

@@ -19,7 +19,14 @@ pub fn theme() -> Vec<u8> {
     (0..200_000u32).map(|n| (n % 251) as u8).collect()
 }
 
+/// Makes a pack of these files.
+pub type Packer = fn(&[(&str, Vec<u8>)]) -> Vec<u8>;
+
 pub fn lazy_build() -> Build {
+    lazy_build_with(|files| lysa_rpack::to_vec(files, Layout::Checked).unwrap())
+}
+
+pub fn lazy_build_with(pack: Packer) -> Build {
     let contents = [
         ("boot", vec![("ui/logo.txt", b"logo".to_vec())]),
         ("audio", vec![("audio/theme.ogg", theme())]),
@@ -28,7 +35,7 @@ pub fn lazy_build() -> Build {
     ];
     let (mut build, mut packs) = (Build::new(), Vec::new());
     for (name, files) in contents {
-        let bytes = lysa_rpack::to_vec(&files, Layout::Checked).unwrap();
+        let bytes = pack(&files);
         let paths = files.iter().map(|(path, _)| path.to_string()).collect();
         let pack = PackInfo::measure(name, &bytes[..], paths).unwrap();
         build.insert(pack.file_name(), bytes);
