@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use lysa_cli_support::{Kind, Replacement, count_bar};
+use lysa_cli_support::{Kind, Replacement, catch_interrupts, count_bar};
 use lysa_convert::{Blob, Conversion, DiskFiles, Error, Hooks, Loss, Report};
 
 use crate::arguments::Arguments;
@@ -36,6 +37,8 @@ impl Job<'_> {
             self.arguments;
         let (conversion, side_files) = self.prepare()?;
 
+        // From here on there are unfinished files, which Ctrl-C must not leave behind.
+        let interrupted = catch_interrupts()?;
         // Begun now, so that a fault in one of them is known before the long work.
         self.refuse_mistaken_names()?;
         let inputs = || side_files.iter().map(PathBuf::as_path).chain([self.input]);
@@ -51,7 +54,7 @@ impl Job<'_> {
             finish(report_file, &json::report(self.arguments, conversion.losses(), None))?;
             return Err(refusal);
         }
-        let report = self.write(conversion, &mut output)?;
+        let report = self.write(conversion, &mut output, &interrupted)?;
         messages::notes(&report);
         finish(report_file, &json::report(self.arguments, &report.losses, Some(&report)))?;
         finish(depfile, &rules)?;
@@ -105,7 +108,12 @@ impl Job<'_> {
         Ok(())
     }
 
-    fn write(&self, conversion: Conversion, output: &mut Replacement) -> Result<Report> {
+    fn write(
+        &self,
+        conversion: Conversion,
+        output: &mut Replacement,
+        interrupted: &AtomicBool,
+    ) -> Result<Report> {
         let bar = count_bar().with_message("Encoding textures");
         let progress = |done, total| {
             bar.set_length(total);
@@ -113,6 +121,7 @@ impl Job<'_> {
         };
         let mut hooks = Hooks::default();
         hooks.progress = Some(&progress);
+        hooks.cancel = Some(interrupted);
         conversion.write(output, hooks).map_err(|error| self.explain(error))
     }
 

@@ -18,11 +18,11 @@ pub enum Error {
     /// The model or one of its side files could not be read.
     #[error(transparent)]
     Import(#[from] ImportError),
-    /// The model would grow past a limit, or cannot be stored.
+    /// The model passes a limit of the format.
     #[error("{json_path}: {cause}")]
     #[non_exhaustive]
     Unconvertible {
-        /// The part of the model that is at fault, such as `animations[2]`.
+        /// The part of the model that is at fault, or `scene` for all of it.
         json_path: String,
         /// What is wrong with it.
         cause: String,
@@ -30,6 +30,9 @@ pub enum Error {
     /// The images that could not be decoded.
     #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n  "))]
     Images(Vec<ImageFault>),
+    /// [`Hooks::cancel`](crate::Hooks::cancel) was set.
+    #[error("the conversion was cancelled")]
+    Cancelled,
     /// Writing the output failed.
     #[error(transparent)]
     Write(io::Error),
@@ -56,13 +59,9 @@ impl Display for ImageFault {
     }
 }
 
-pub(crate) fn unconvertible(json_path: impl Display, cause: impl Display) -> Error {
-    Error::Unconvertible { json_path: json_path.to_string(), cause: cause.to_string() }
-}
-
 pub(crate) fn write_failure(error: WriteError) -> Error {
     match error {
         WriteError::Io(error) => Error::Write(error),
-        other => unconvertible("scene", other),
+        other => Error::Unconvertible { json_path: "scene".into(), cause: other.to_string() },
     }
 }

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Seek, Write};
 
 use lysa_assets_format::write::{self, Writer};
-use lysa_gltf_import::{Image, Texture};
+use lysa_gltf_import::{Filter, Image, Texture};
+use lysa_texture_build::{EncodeError, Plan, Recipe, Settings, SourceFault};
 
 use crate::error::{Error, ImageFault, Result, write_failure};
 use crate::loss::{LossKind, Losses, label};
 use crate::options::{Hooks, Options};
 use crate::report::{ImageReport, Note, Role};
-use crate::texture::{self, EncodeError, Plan, Recipe, Settings, SourceFault};
 
 /// An image that a material's slot asks for.
 pub(crate) struct Request {
@@ -24,6 +24,7 @@ pub(crate) struct Request {
 
 impl Request {
     pub fn new(role: Role, texture: Texture, recipe: Recipe) -> Self {
+        let recipe = recipe.nearest(texture.sampler.mag_filter == Filter::Nearest);
         Self { role, recipe, texture, is_tinted: false }
     }
 }
@@ -42,16 +43,18 @@ impl Images {
         losses: &mut Losses,
     ) -> Result<Self> {
         let recipes: Vec<_> = requests.iter().map(|request| request.recipe).collect();
-        let settings = Settings { color_format, quality, max_size };
+        let settings = Settings::for_models(color_format, quality, max_size);
         let plan = Plan::new(&recipes, &|source| fetch(&sources[source]), settings)
             .map_err(|faults| failure(&sources, faults))?;
 
-        for image in plan.images.iter().filter(|image| !image.capped) {
-            let (source, (width, height)) = (&sources[image.source], image.source_size);
-            if (width, height) != (image.width, image.height) {
-                let name = label_of(source);
+        for image in &plan.images {
+            let (name, (width, height)) = (label_of(&sources[image.source]), image.source_size);
+            if !image.capped && (width, height) != (image.width, image.height) {
                 let item = format!("{name} ({width}x{height} to {}x{})", image.width, image.height);
                 losses.lost(LossKind::Resampled, item);
+            }
+            for warning in &image.warnings {
+                losses.lost(LossKind::Mended, format!("{name}: {warning}"));
             }
         }
         Ok(Self { sources, requests, plan })
@@ -95,17 +98,18 @@ impl Images {
         &mut self,
         of_lysa: usize,
         writer: &mut Writer<W>,
-        Hooks { progress, cache, compare }: Hooks<'_>,
+        Hooks { progress, cancel, cache, compare }: Hooks<'_>,
     ) -> Result<Vec<ImageReport>> {
         self.plan.images.rotate_left(of_lysa);
         let outcome = self.plan.encode(
             &|source| fetch(&self.sources[source]),
-            texture::Hooks { progress, cache, compare },
+            lysa_texture_build::Hooks { progress, cancel, cache, compare, measure: false },
             &mut |format, levels| writer.write_image(format, levels),
         );
         self.plan.images.rotate_right(of_lysa);
         let mut stats = outcome.map_err(|error| match error {
             EncodeError::Source(fault) => failure(&self.sources, vec![fault]),
+            EncodeError::Cancelled => Error::Cancelled,
             EncodeError::Write(error) => write_failure(error),
         })?;
         stats.rotate_right(of_lysa);
@@ -118,7 +122,7 @@ impl Images {
                 source_bytes: source.data.len(),
                 source_size: image.source_size,
                 role: self.requests[image.first_recipe].role,
-                format: image.format,
+                format: image.format.into(),
                 size: (image.width, image.height),
                 mip_levels: image.mip_levels,
                 bytes: stats.bytes,

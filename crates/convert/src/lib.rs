@@ -35,23 +35,21 @@ mod lysa;
 mod options;
 mod report;
 mod shading;
-mod texture;
 mod textures;
 mod version;
 mod whole;
 
 use std::io;
 
-pub use bcn_encode::{Format, Quality};
 pub use lysa_assets_format::ImageFormat;
 pub use lysa_gltf_import::{Blob, DiskFiles, Error as ImportError, MissingFile};
+pub use lysa_texture_build::{CacheKey, Comparison, Format, Preview, Quality, TextureCache};
 
 pub use conversion::Conversion;
 pub use error::{Error, ImageFault};
 pub use loss::{Loss, LossKind};
 pub use options::{Backend, Hooks, Options, Target};
 pub use report::{Counts, ImageReport, Note, Report, Role, Sizes};
-pub use texture::{CacheKey, Comparison, Preview, TextureCache};
 pub use version::{OUTPUT_DIGEST, output_version};
 
 /// Converts a `.gltf` or `.glb` file to the bytes of an `.assets` file.

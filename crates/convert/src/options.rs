@@ -2,11 +2,11 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::atomic::AtomicBool;
 
-use bcn_encode::{Format, Quality};
+use lysa_texture_build::{Format, Quality, TextureCache};
 
 use crate::error::Error;
-use crate::texture::TextureCache;
 
 /// Everything but the input that decides the output's bytes.
 ///
@@ -16,7 +16,8 @@ use crate::texture::TextureCache;
 pub struct Options {
     /// Who will load the file.
     pub target: Target,
-    /// For albedo and emissive images: BC1, BC2, BC3 or, by default, BC7. Other maps are always BC7.
+    /// For colour images: BC1, BC2, BC3 or, by default, BC7. Other maps are BC7, and small palettes
+    /// RGBA8.
     pub color_format: Format,
     /// How hard the encoder tries.
     pub quality: Quality,
@@ -124,6 +125,8 @@ pub enum Backend {
 pub struct Hooks<'a> {
     /// Told the work done so far and its total, from any thread.
     pub progress: Option<&'a (dyn Fn(u64, u64) + Sync)>,
+    /// Once it is set, encoding stops with [`Error::Cancelled`].
+    pub cancel: Option<&'a AtomicBool>,
     /// Keeps finished textures between conversions.
     pub cache: Option<&'a dyn TextureCache>,
     /// Whether to decode each texture again, for [`ImageReport::comparison`](crate::ImageReport).

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use lysa_assets_format::{ImageFormat, write};
+use lysa_texture_build::Comparison;
 
 use crate::loss::Loss;
-use crate::texture::Comparison;
 
 /// What a conversion made, and what it could not keep.
 #[derive(Clone, Debug)]

@@ -2,11 +2,11 @@
 //! images that they need. Lysa's view and the whole model both start here, and so share images.
 
 use lysa_gltf_import::{Material, SpecularGlossiness, Texture};
+use lysa_texture_build::{Alpha, Recipe, Specular};
 
 use crate::images::Request;
 use crate::loss::{LossKind, Losses, label};
 use crate::report::Role;
-use crate::texture::{Alpha, Recipe, Specular};
 
 pub(crate) const WHITE: [f32; 4] = [1.0; 4];
 
@@ -48,7 +48,7 @@ pub(crate) fn base_color(material: &Material, alpha: Alpha, tint: Tint) -> BaseC
     match source.diffuse_texture.or(source.specular_glossiness_texture) {
         None => BaseColor { factor: specular.factors().base_color, map: None },
         Some(texture) => {
-            let recipe = Recipe::SpecularColor { material: specular, alpha };
+            let recipe = Recipe::specular_color(specular, alpha);
             BaseColor { factor: WHITE, map: Some(Request::new(Role::Albedo, texture, recipe)) }
         }
     }
@@ -62,7 +62,12 @@ pub(crate) fn painted(
 ) -> BaseColor {
     let Some(texture) = texture else { return BaseColor { factor, map: None } };
     let (baked, factor) = if tint == Tint::InImage { (factor, WHITE) } else { (WHITE, factor) };
-    let recipe = Recipe::Color { source: texture.image, factor: baked, alpha };
+    let alpha = match alpha {
+        // The shader multiplies by the factor before it cuts.
+        Alpha::Cutout { cutoff } => Alpha::Cutout { cutoff: cutoff / factor[3].max(f32::EPSILON) },
+        other => other,
+    };
+    let recipe = Recipe::color(texture.image, baked, alpha);
     let map = Request { is_tinted: baked != WHITE, ..Request::new(Role::Albedo, texture, recipe) };
     BaseColor { factor, map: Some(map) }
 }
@@ -80,8 +85,7 @@ pub(crate) fn metal_rough(material: &Material) -> MetalRough {
             MetalRough { metallic: nearest.metallic, roughness: nearest.roughness, map: None }
         }
         Some(texture) => {
-            let map =
-                Request::new(role, texture, Recipe::SpecularMetalRough { material: specular });
+            let map = Request::new(role, texture, Recipe::specular_metal_rough(specular));
             MetalRough { metallic: 1.0, roughness: 1.0, map: Some(map) }
         }
     }
@@ -89,20 +93,21 @@ pub(crate) fn metal_rough(material: &Material) -> MetalRough {
 
 /// An sRGB image whose alpha is not read.
 pub(crate) fn color_map(role: Role, texture: Texture) -> Request {
-    Request::new(
-        role,
-        texture,
-        Recipe::Color { source: texture.image, factor: WHITE, alpha: Alpha::Opaque },
-    )
+    Request::new(role, texture, Recipe::color(texture.image, WHITE, Alpha::Opaque))
 }
 
 /// A linear image whose alpha is not read.
 pub(crate) fn data_map(role: Role, texture: Texture) -> Request {
-    Request::new(role, texture, Recipe::Data { source: texture.image })
+    Request::new(role, texture, Recipe::data(texture.image, Alpha::Opaque))
+}
+
+/// A linear image whose alpha is a number like the others.
+pub(crate) fn alpha_map(role: Role, texture: Texture) -> Request {
+    Request::new(role, texture, Recipe::data(texture.image, Alpha::Data))
 }
 
 pub(crate) fn normal_map(role: Role, texture: Texture) -> Request {
-    Request::new(role, texture, Recipe::Normal { source: texture.image })
+    Request::new(role, texture, Recipe::normal(texture.image))
 }
 
 /// The values of specular-glossiness if they are to be converted. They are not for an unlit

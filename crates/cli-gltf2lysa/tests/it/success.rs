@@ -107,3 +107,19 @@ fn it_describes_itself() {
     assert!(folder.run("--version").expect(0, &[]).stdout.contains(env!("CARGO_PKG_VERSION")));
     assert!(folder.run("--completions bash").expect(0, &[]).stdout.contains("--depfile"));
 }
+
+#[test]
+fn the_target_decides_the_version_and_what_is_worth_a_word() {
+    let tinted = textured("a.png").set("nodes.0.extras.hp", 3);
+    let (material, primitive) =
+        (&tinted.json["materials"][0], &tinted.json["meshes"][0]["primitives"][0]);
+    let gltf = (tinted.clone().set("materials.1", material.clone()))
+        .set("materials.1.pbrMetallicRoughness.baseColorFactor", [1, 0, 0, 1])
+        .set("meshes.0.primitives.1", primitive.clone())
+        .set("meshes.0.primitives.1.material", 1);
+    let folder = Folder::with(&[("a.glb", &gltf.glb()), ("a.png", &translucent_png())]);
+    let expected = ["warning[extras]: Lysa will not show", "note: a.png is stored 2 times"];
+    folder.run("a.glb 1.assets").expect(0, &expected);
+    assert_eq!(folder.run("a.glb 2.assets --target desktop --strict").expect(0, &[]).stderr, "");
+    assert_eq!(["1.assets", "2.assets"].map(|name| folder.read(name)[8]), [1, 2]);
+}

@@ -1,9 +1,11 @@
 //! Lysa refracts nothing, so a material with `KHR_materials_transmission` is blended instead.
 
-use lysa_gltf_import::Material;
+use lysa_gltf_import::{Material, Texture};
+use lysa_texture_build::{Alpha, Recipe};
 
-use crate::shading::{self, BaseColor, Tint};
-use crate::texture::Alpha;
+use crate::images::Request;
+use crate::report::Role;
+use crate::shading::{self, BaseColor, WHITE};
 
 /// How much clear glass lets through. Blending fades highlights too, so the rest keeps it visible.
 const CLEAREST: f32 = 0.75;
@@ -11,6 +13,7 @@ const CLEAREST: f32 = 0.75;
 pub(super) struct Glass<'a> {
     material: &'a Material,
     clearness: f32,
+    transmission_map: Option<Texture>,
 }
 
 impl<'a> Glass<'a> {
@@ -25,17 +28,40 @@ impl<'a> Glass<'a> {
             && !is_metal
             && !material.unlit
             && shading::specular_of(material).is_none();
-        is_glass.then(|| Self { material, clearness: CLEAREST * transmission.min(1.0) })
+        is_glass.then(|| Self {
+            material,
+            clearness: CLEAREST * transmission.min(1.0),
+            transmission_map: extension.textures.first().map(|slot| slot.texture),
+        })
     }
 
     /// The colour, with an alpha that stands for both the material's own and its transmission.
     pub fn base_color(&self, alpha: Alpha) -> BaseColor {
-        let Self { material, clearness } = *self;
-        let has_metal_map = material.metallic_roughness_texture.is_some();
-        let metallic = if has_metal_map { 0.0 } else { material.metallic.max(0.0) };
-        let [r, g, b, a] = material.base_color;
-        let factor = [r, g, b, coverage(a, alpha) * (1.0 - clearness * (1.0 - metallic))];
-        shading::painted(factor, material.base_color_texture, Alpha::Blend, Tint::InImage)
+        let Self { material, clearness, transmission_map } = *self;
+        let (factor, metallic) = (material.base_color, material.metallic.clamp(0.0, 1.0));
+        let metal_map = material.metallic_roughness_texture.filter(|_| metallic > 0.0);
+        let Some(texture) = material.base_color_texture.or(transmission_map).or(metal_map) else {
+            let [r, g, b, a] = factor;
+            let opacity = coverage(a, alpha) * (1.0 - clearness * (1.0 - metallic));
+            return BaseColor { factor: [r, g, b, opacity], map: None };
+        };
+        // Only images that lie alike on the surface can be multiplied texel by texel.
+        let aligned = |map: Option<Texture>| {
+            let lies_alike =
+                |map: &Texture| (map.uv_set, map.transform) == (texture.uv_set, texture.transform);
+            map.filter(lies_alike).map(|map| map.image)
+        };
+        let metal = aligned(metal_map);
+        let recipe = Recipe::glass(lysa_texture_build::Glass {
+            color: aligned(material.base_color_texture),
+            factor,
+            alpha,
+            transmission: aligned(transmission_map),
+            clearness,
+            metal,
+            metallic: if metal_map.is_some() && metal.is_none() { 0.0 } else { metallic },
+        });
+        BaseColor { factor: WHITE, map: Some(Request::new(Role::Albedo, texture, recipe)) }
     }
 }
 

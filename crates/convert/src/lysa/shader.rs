@@ -2,12 +2,12 @@
 
 use lysa_assets_format::{self as assets, Slot, Transparency};
 use lysa_gltf_import::{AlphaMode, Material, Texture};
+use lysa_texture_build::Alpha;
 
 use super::glass::{Glass, coverage};
 use crate::images::Request;
 use crate::report::Role;
 use crate::shading::{self, BaseColor, MetalRough, Tint};
-use crate::texture::Alpha;
 
 /// Asks for its images in order of importance. A slot's texture is an index into `requests`.
 pub(super) fn translate(

@@ -4,11 +4,11 @@ use lysa_assets_format::{CullMode, Slot, model};
 use lysa_gltf_import::{
     AlphaMode, ExtensionTexture, Material, MaterialExtension, Scene, TextureContent,
 };
+use lysa_texture_build::Alpha;
 
 use crate::images::Request;
 use crate::report::Role;
 use crate::shading::{self, BaseColor, MetalRough, Tint};
-use crate::texture::Alpha;
 
 /// Gives the slot for an image. It is called in the same order on every pass over a scene.
 pub(super) type Bind<'a> = dyn FnMut(Request) -> Slot + 'a;
@@ -76,7 +76,7 @@ fn material<'a>(source: &'a Material, tint: Tint, bind: &mut Bind<'_>) -> model:
 fn cut_out(cutoff: f32, tint: Tint) -> Alpha {
     match tint {
         Tint::InImage => Alpha::Mask { cutoff },
-        Tint::InMaterial => Alpha::Blend,
+        Tint::InMaterial => Alpha::Cutout { cutoff },
     }
 }
 
@@ -89,7 +89,7 @@ fn extension(source: &MaterialExtension, bind: &mut Bind<'_>) -> model::Extensio
                 TextureContent::Color => shading::color_map,
                 TextureContent::Normal => shading::normal_map,
                 TextureContent::Data => shading::data_map,
-                TextureContent::Alpha => shading::data_map,
+                TextureContent::Alpha => shading::alpha_map,
             };
             model::NamedSlot { name, slot: bind(map(Role::Extension, texture)) }
         });

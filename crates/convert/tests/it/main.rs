@@ -15,7 +15,7 @@ use std::io::ErrorKind;
 use glam::Mat4;
 use lysa_assets_format::raw::Vector;
 use lysa_assets_format::{AssetsPack, Image, Material, Surface};
-use lysa_convert::{Error, LossKind, Options, Report};
+use lysa_convert::{Error, LossKind, Options, Report, Target};
 use lysa_gltf_test_kit::Gltf;
 
 #[derive(Debug)]
@@ -37,6 +37,12 @@ fn try_convert(gltf: &Gltf) -> Result<Output, Error> {
 #[track_caller]
 fn convert(gltf: &Gltf) -> Output {
     try_convert(gltf).unwrap()
+}
+
+fn convert_for(target: Target, gltf: &Gltf) -> Output {
+    let mut options = Options::default();
+    options.target = target;
+    convert_bytes(gltf.glb(), &options).unwrap()
 }
 
 impl Output {

@@ -1,5 +1,5 @@
 use lysa_assets_format::{AddressMode, CullMode, Filter, ImageFormat, RowPitch, Transparency};
-use lysa_convert::{Backend, Format, LossKind, Note, Options};
+use lysa_convert::{Backend, Conversion, Error, Format, Hooks, LossKind, Note, Options};
 use lysa_gltf_test_kit::{Gltf, Value, assert_near, assert_refused, flat_png, json};
 
 use crate::probes::quads;
@@ -263,4 +263,14 @@ fn surfaces_that_share_a_material_keep_their_own_vertex_colours() {
         Vec::from_iter(materials.map(|material| (material.name, material.albedo))),
         [("Paint", [1.0; 4]), ("Paint~2", [0.0, 1.0, 0.0, 1.0])]
     );
+}
+
+#[test]
+fn a_cancelled_conversion_says_so() {
+    let no_side_files = |_: &str| Err(std::io::ErrorKind::NotFound.into());
+    let conversion = Conversion::prepare(tinted(2).glb(), no_side_files, &Options::default());
+    let (cancel, mut hooks) = (true.into(), Hooks::default());
+    hooks.cancel = Some(&cancel);
+    let outcome = conversion.unwrap().write(std::io::Cursor::new(Vec::new()), hooks);
+    assert!(matches!(outcome, Err(Error::Cancelled)), "{outcome:?}");
 }

@@ -154,7 +154,7 @@ fn everything_that_is_dropped_or_that_lysa_will_not_show_is_named() {
         .set("meshes.0.name", "Hull")
         .set("meshes.0.primitives.1", json!({ "attributes": { "POSITION": 0 }, "mode": 0 }))
         .set("meshes.0.primitives.2", json!({ "attributes": { "NORMAL": 0 } }))
-        .texture(&flat_png(6, [9; 4]))
+        .texture(&flat_png(130, [9; 4]))
         .set("images.0.name", "Grime")
         .material(json!({ "name": "Paint", "occlusionTexture": { "index": 0 }, "normalTexture": { "index": 0 } }))
         .set("materials.0.extensions.KHR_materials_sheen", json!({}))
@@ -186,7 +186,7 @@ fn everything_that_is_dropped_or_that_lysa_will_not_show_is_named() {
         "lights: Sun",
         "extras: Eye",
         "lost scenes: scene Night",
-        "lost resampled: Grime (6x6 to 8x8)",
+        "lost resampled: Grime (130x130 to 132x132)",
         "extensions: KHR_materials_sheen in Paint",
     ];
     assert_eq!(losses, expected);

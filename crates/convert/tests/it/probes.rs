@@ -70,8 +70,8 @@ pub fn room() -> Gltf {
         .set("extensions.KHR_lights_punctual.lights", lights)
 }
 
-/// One mesh with a surface for each sort of material. Its images are of one colour, and so are
-/// stored alike whatever the texture encoder does.
+/// One mesh with a surface for each sort of material. Its images are flat and smaller than a block,
+/// so they are stored as RGBA8 whatever the texture encoder does.
 pub fn materials() -> Gltf {
     let (first, second) = (json!({ "index": 0 }), json!({ "index": 1, "texCoord": 1 }));
     let turned =
@@ -104,8 +104,8 @@ pub fn materials() -> Gltf {
     ];
     let gltf = Gltf::quad()
         .attribute("TEXCOORD_1", &QUAD_UVS.map(|[u, v]| [v, u]))
-        .texture(&flat_png(4, [200, 100, 50, 128]))
-        .texture(&flat_png(4, [128, 128, 255, 64]))
+        .texture(&flat_png(3, [200, 100, 50, 128]))
+        .texture(&flat_png(3, [128, 128, 255, 64]))
         .set("textures.1.sampler", 0)
         .set("samplers.0", json!({ "magFilter": 9728, "wrapS": 33071 }));
     quads(gltf, materials)

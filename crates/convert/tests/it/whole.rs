@@ -6,17 +6,11 @@ use lysa_assets_format::model::{
     AlphaMode, Container, Curve, Keys, LightKind, Model, Projection, Surface,
 };
 use lysa_assets_format::{AssetsPack, CullMode};
-use lysa_convert::{LossKind, Options, Target};
+use lysa_convert::{LossKind, Target};
 use lysa_gltf_test_kit::{Gltf, PRIMITIVE, QUAD, QUAD_UVS, assert_near, flat_png, json};
 
 use crate::materials::tinted;
-use crate::{Output, convert, convert_bytes, probes};
-
-fn convert_for(target: Target, gltf: &Gltf) -> Output {
-    let mut options = Options::default();
-    options.target = target;
-    convert_bytes(gltf.glb(), &options).unwrap()
-}
+use crate::{Output, convert, convert_for, probes};
 
 fn in_every_target(gltf: &Gltf, check: impl Fn(Model<'_>)) {
     for &target in Target::ALL {
