@@ -14,6 +14,8 @@ pub enum Flaw {
     BadChunk([u8; 4]),
     /// Other chunks stand before a PNG's header, or between the parts of its pixel data.
     ChunkOrder,
+    /// The metadata that a WebP announces is missing or damaged.
+    Metadata,
     /// A TGA header gives a number of alpha bits that its pixels cannot have.
     AlphaBits,
 }
@@ -26,6 +28,7 @@ impl fmt::Display for Flaw {
                 write!(f, "the PNG chunk {} is damaged, and was passed over", name.escape_ascii())
             }
             Self::ChunkOrder => f.write_str("the PNG chunks are out of order"),
+            Self::Metadata => f.write_str("the WebP file's metadata is missing or damaged"),
             Self::AlphaBits => f.write_str("the TGA header's count of alpha bits is wrong"),
         }
     }

@@ -13,23 +13,29 @@ use crate::rows::{self, Layout, Opened};
 
 #[cfg(feature = "webp")]
 pub(crate) fn open_webp(file: &[u8]) -> Result<Opened<'_>, Error> {
-    let riff_len = file[4..].first_chunk().map_or(0, |&bytes| u32::from_le_bytes(bytes));
-    let is_whole = file.len() as u64 >= u64::from(riff_len) + 8;
-    let file = match is_whole {
-        true => Cow::from(file),
-        false => webp_up_to_pixels(file).ok_or(Error::CutOff(Kind::WebP))?.into(),
-    };
     // A flat image of any size fits in a few bytes.
-    let decoder = image::codecs::webp::WebPDecoder::new(Cursor::new(file));
-    let flaws = Vec::from_iter((!is_whole).then_some(Flaw::NoEnd(Kind::WebP)));
-    Ok(Opened { flaws, ..open(Kind::WebP, decoder, u64::MAX, false)? })
+    let open = |file| {
+        let decoder = image::codecs::webp::WebPDecoder::new(Cursor::new(file));
+        open(Kind::WebP, decoder, u64::MAX, false)
+    };
+    let riff_len = file[4..].first_chunk().map_or(0, |&bytes| u32::from_le_bytes(bytes));
+    let (error, flaw) = if (file.len() as u64) < u64::from(riff_len) + 8 {
+        (Error::CutOff(Kind::WebP), Flaw::NoEnd(Kind::WebP))
+    } else {
+        match open(Cow::from(file)) {
+            Err(error @ Error::Damaged { .. }) => (error, Flaw::Metadata),
+            opened => return opened,
+        }
+    };
+    let opened = webp_up_to_pixels(file).and_then(|sound| open(sound.into()).ok()).ok_or(error)?;
+    Ok(Opened { flaws: vec![flaw], ..opened })
 }
 
-/// A sound file that ends with the first picture, if that is whole.
+/// A file that ends with the first picture, if that is whole, and announces no metadata.
 #[cfg(feature = "webp")]
 fn webp_up_to_pixels(file: &[u8]) -> Option<Vec<u8>> {
     const FLAGS_AT: usize = 20;
-    const HAS_EXIF_OR_XMP: u8 = 0x0c;
+    const HAS_METADATA: u8 = 0x2c;
     let mut start = 12;
     let end = loop {
         let (name, length) = file.get(start..)?.first_chunk::<8>()?.split_first_chunk::<4>()?;
@@ -44,7 +50,7 @@ fn webp_up_to_pixels(file: &[u8]) -> Option<Vec<u8>> {
     let riff_len = u32::try_from(sound.len() - 8).ok()?;
     sound[4..8].copy_from_slice(&riff_len.to_le_bytes());
     if sound[12..].starts_with(b"VP8X") {
-        *sound.get_mut(FLAGS_AT)? &= !HAS_EXIF_OR_XMP;
+        *sound.get_mut(FLAGS_AT)? &= !HAS_METADATA;
     }
     Some(sound)
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{Cursor, ErrorKind};
 
-use png::{BitDepth, Decoder, DecodingError, Transformations};
+use png::{BitDepth, ColorType, Decoder, DecodingError, Transformations};
 
 use crate::error::Error;
 use crate::flaw::Flaw;
@@ -35,6 +35,11 @@ fn open_sound(file: Cow<'_, [u8]>) -> Result<Opened<'_>, Error> {
     let info = Info::new(Kind::Png, (width, height), false).checked(most_pixels)?;
 
     let mut reader = decoder.read_info().map_err(explain)?;
+    let is_indexed = reader.info().color_type == ColorType::Indexed;
+    // The decoder would panic on it.
+    if is_indexed && reader.info().palette.as_ref().is_some_and(|bytes| bytes.len() % 3 != 0) {
+        return Err(Error::damaged(Kind::Png, "its palette ends within a colour"));
+    }
     let (color_type, depth) = reader.output_color_type();
     let layout = Layout { channels: color_type.samples(), wide: depth == BitDepth::Sixteen };
     let info = Info { has_alpha: matches!(layout.channels, 2 | 4), ..info };

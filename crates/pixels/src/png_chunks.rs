@@ -69,9 +69,15 @@ impl<'a> Chunk<'a> {
     fn take(rest: &mut &'a [u8]) -> Option<Self> {
         let &[a, b, c, d, ref name @ ..] = rest.first_chunk::<8>()?;
         let length = (u32::from_be_bytes([a, b, c, d]) as usize).saturating_add(FRAME_LEN);
-        let is_chunk = name != b"IEND" && name.iter().all(u8::is_ascii_alphabetic);
-        let whole = is_chunk.then(|| rest.split_off(..length))??;
-        Some(Self { name: *name, data: &whole[8..length - 4], whole })
+        let whole = rest.get(..length).filter(|_| name != b"IEND")?;
+        let chunk = Self { name: *name, data: &whole[8..length - 4], whole };
+        let is_chunk = name.iter().all(u8::is_ascii_alphabetic) || chunk.has_right_checksum();
+        is_chunk.then(|| *rest = &rest[length..]).map(|()| chunk)
+    }
+
+    fn has_right_checksum(&self) -> bool {
+        let (covered, checksum) = self.whole[4..].split_at(self.whole.len() - 8);
+        crc32fast::hash(covered).to_be_bytes() == checksum
     }
 
     /// A palette is only a suggestion, unless the pixels are indices into it.
@@ -80,7 +86,6 @@ impl<'a> Chunk<'a> {
     }
 
     fn is_sound(&self, header: &[u8], before_pixels: bool) -> bool {
-        let (covered, checksum) = self.whole[4..].split_at(self.whole.len() - 8);
         let fits = match &self.name {
             b"PLTE" => matches!(self.data.len(), 3..=768),
             // An animation's first frame is number 0, and covers the whole image.
@@ -91,6 +96,6 @@ impl<'a> Chunk<'a> {
             }
             _ => true,
         };
-        fits && crc32fast::hash(covered).to_be_bytes() == checksum
+        fits && self.has_right_checksum()
     }
 }

@@ -20,6 +20,17 @@ fn lossless_webp_keeps_every_value() {
 }
 
 #[test]
+fn webp_that_was_stripped_of_its_metadata_is_read() {
+    let mut plain = Vec::new();
+    WebPEncoder::new_lossless(&mut plain).encode(&[1, 2, 3, 4], 1, 1, Rgba8).unwrap();
+    let announces_alpha_and_exif = b"VP8X\x0a\0\0\0\x18\0\0\0\0\0\0\0\0\0";
+    let mut file = [&plain[..12], announces_alpha_and_exif, &plain[12..]].concat();
+    file[4] += 18;
+    assert_eq!(pixels(&file), [[1, 2, 3, 4]]);
+    assert_eq!(decode(&file).unwrap().flaws, [Flaw::Metadata]);
+}
+
+#[test]
 fn lossy_webp_is_close() {
     // 4x4 pixels of (200, 100, 50), from libwebp.
     let file = b"\x52\x49\x46\x46\x3e\x00\x00\x00\x57\x45\x42\x50\x56\x50\x38\x20\x32\x00\x00\x00\

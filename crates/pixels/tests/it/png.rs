@@ -89,6 +89,7 @@ fn faults_around_the_pixels_are_passed_over() {
     let no_end = Some(Flaw::NoEnd(Kind::Png));
     for (file, flaw) in [
         ([&sound[..], b"trailer"].concat(), None),
+        (with(&[(b"a1b2", b"x")]), None),
         (up_to_end.to_vec(), no_end),
         (sound[..sound.len() - 7].to_vec(), no_end),
         ([up_to_end, &text_chunk[..10]].concat(), no_end),
@@ -108,6 +109,12 @@ fn faults_around_the_pixels_are_passed_over() {
 fn a_cut_between_two_chunks_of_pixels_is_still_a_cut() {
     let half = png([1, 2], [8, GREY, 0], &[], &[0, 7]);
     assert_eq!(Reader::new(&half[..half.len() - 12]).err(), Some(Error::CutOff(Kind::Png)));
+}
+
+#[test]
+fn a_ragged_palette_is_named() {
+    let file = png([1, 1], [8, PALETTE, 0], &[(b"PLTE", &[1, 2, 3, 4])], &[0, 0]);
+    assert!(decode(&file).unwrap_err().to_string().ends_with("its palette ends within a colour"));
 }
 
 #[test]
