@@ -135,6 +135,11 @@ impl<'a> Accessor<'a> {
         self
     }
 
+    /// Takes integers as they are where glTF allows nothing else, whatever the flag says.
+    pub fn never_normalized(self) -> Self {
+        Self { unit: None, ..self }
+    }
+
     /// Passes over all but the first `width` numbers of an element, as a vertex shader does.
     pub fn narrowed(mut self, width: usize) -> Self {
         self.width = self.width.min(width);

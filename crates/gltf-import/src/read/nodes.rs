@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use gltf::json::Root;
 use serde::Deserialize;
 
+use super::finite::is_finite;
 use super::fittings::Fittings;
 use super::meshes::fit_weights;
 use super::subset::Subset;
@@ -13,7 +14,8 @@ use super::used::Used;
 use crate::data::{Accessor, Rows, Views};
 use crate::document::Document;
 use crate::document::extensions::{Extensions, INSTANCING, VISIBILITY};
-use crate::error::{Result, ensure_finite, invalid};
+use crate::error::{Result, invalid};
+use crate::notes::Notes;
 use crate::scene::{Node, Trs};
 
 const MAX_INSTANCES: u64 = 1 << 20;
@@ -24,13 +26,14 @@ pub(super) fn read(
     tree: &Tree,
     used: &Used,
     fittings: &Fittings,
+    notes: &Notes,
 ) -> Result<Vec<Node>> {
     refuse_too_many_instances(views.root, &tree.nodes)?;
     let position = |&node: &usize| tree.nodes.position(node);
     let nodes = tree.nodes.iter().map(|index| {
         let json = &views.root.nodes[index];
-        let instances = Instancing::of(views.root, index)?.map(|json| json.read(views, index));
-        let instances = instances.transpose()?;
+        let instancing = Instancing::of(views.root, index)?;
+        let instances = instancing.map(|json| json.read(views, index, notes)).transpose()?;
         // Zero instances draw nothing.
         let mesh = json.mesh.filter(|_| instances.as_ref().is_none_or(|all| !all.is_empty()));
         let weights = mesh.zip(json.weights.as_ref()).map(|(mesh, stated)| {
@@ -93,7 +96,7 @@ impl Instancing {
         self.accessors().map(|index| root.accessors[index].count.0).max().unwrap_or(0)
     }
 
-    fn read(&self, views: &Views<'_>, node: usize) -> Result<Vec<Trs>> {
+    fn read(&self, views: &Views<'_>, node: usize, notes: &Notes) -> Result<Vec<Trs>> {
         let mut instances = vec![Trs::default(); self.count(views.root) as usize];
         for (name, &index) in &self.attributes {
             let at = format_args!("nodes[{node}].extensions.{INSTANCING}.attributes.{name}");
@@ -108,6 +111,13 @@ impl Instancing {
                 _ => fill(&mut instances, &accessor, at, |trs| &mut trs.scale),
             }?;
         }
+        let all = instances.len();
+        instances.retain(|trs| is_finite(trs.matrix().as_flattened()));
+        if instances.len() < all {
+            let remedy =
+                format!("{} of {all} instances are not finite; dropped", all - instances.len());
+            notes.mend(format_args!("nodes[{node}].extensions.{INSTANCING}"), remedy);
+        }
         Ok(instances)
     }
 }
@@ -119,7 +129,6 @@ fn fill<const N: usize>(
     part: fn(&mut Trs) -> &mut [f32; N],
 ) -> Result<()> {
     let values = from.floats(&Rows::All, at)?;
-    ensure_finite(values.as_flattened(), at)?;
     instances.iter_mut().zip(values).for_each(|(instance, value)| *part(instance) = value);
     Ok(())
 }

@@ -71,10 +71,12 @@ impl<'a> Vertices<'a> {
 
     /// Empty if the primitive lacks the attribute.
     fn attribute<const N: usize>(&mut self, semantic: &Semantic) -> Result<Vec<[f32; N]>> {
-        let Some(mut accessor) = self.accessor(semantic)? else { return Ok(Vec::new()) };
-        if matches!(semantic, Semantic::Weights(_)) {
-            accessor = accessor.always_normalized();
-        }
+        let Some(accessor) = self.accessor(semantic)? else { return Ok(Vec::new()) };
+        let accessor = match semantic {
+            Semantic::Weights(_) => accessor.always_normalized(),
+            Semantic::Joints(_) => accessor.never_normalized(),
+            _ => accessor,
+        };
         self.values(accessor, 0.0, self.path(semantic))
     }
 

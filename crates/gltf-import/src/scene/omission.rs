@@ -18,8 +18,8 @@ pub enum OmissionKind {
     Camera,
     /// A node's light that is missing or of no known type.
     Light,
-    /// An application's own data that has no place in the scene: an attribute that glTF does not
-    /// define, or the `extras` of anything but a scene, node, mesh, material, clip, camera or light.
+    /// An application's own data that has no place in the scene: an attribute that is not
+    /// read, or the `extras` of anything but a scene, node, mesh, material, clip, camera or light.
     Extras,
     /// Another scene, or a node, mesh or clip that this scene does not use.
     OutsideScene,

@@ -251,3 +251,19 @@ fn literals_that_browsers_parse_are_taken() {
     assert_eq!(scene.nodes[0].name, "\\ud83d \"1e999\" \u{1f600}\u{fffd}");
     assert!(format!("{:?}", scene.cameras[0].projection).contains("z_far: None"));
 }
+
+#[test]
+fn an_instance_that_is_nowhere_is_dropped() {
+    let at = "nodes.0.extensions.EXT_mesh_gpu_instancing.attributes.TRANSLATION";
+    let scene = take(&Gltf::quad().data(at, &[[NAN; 3], [2.0; 3]]), &["1 of 2 instances"]);
+    assert_eq!(
+        scene.nodes[0].instances.iter().map(|i| i.translation).collect::<Vec<_>>(),
+        [[2.0; 3]]
+    );
+}
+
+#[test]
+fn joints_are_whole_numbers_even_if_flagged_as_normalised() {
+    let gltf = skinned([0.5, 0.5, 0.0, 0.0]).set("accessors.3.normalized", true);
+    assert_eq!(take(&gltf, &[]).meshes[0].primitives[0].influences[0].joints[0], [0, 1, 0, 0]);
+}

@@ -79,13 +79,17 @@ fn extras_are_kept_as_written_or_else_named() {
 #[test]
 fn every_list_of_morph_weights_fits_the_mesh() {
     let gltf = (Gltf::quad().set("meshes.0.primitives.1.attributes.POSITION", 0))
-        .set(&format!("{PRIMITIVE}.targets"), json!([{ "POSITION": 0 }, { "NORMAL": 0 }]))
+        .set(
+            &format!("{PRIMITIVE}.targets"),
+            json!([{ "POSITION": 0 }, { "NORMAL": 0, "TEXCOORD_0": 1 }]),
+        )
         .set("meshes.0.extras.targetNames", json!(["Smile"]))
         .set("nodes.0.weights", json!([0.5, 0.25, 9]))
         .channel((0, "weights"), "LINEAR", &[0.0, 1.0], &[[0.0_f32], [1.0]]);
     let scene = read(&gltf);
     let mesh = &scene.meshes[0];
     assert_eq!((&*mesh.weights, &*scene.nodes[0].weights), (&[0.0; 2][..], &[0.5, 0.25][..]));
+    assert_eq!(omitted(&scene, OmissionKind::Extras), ["meshes[0] (morphed attribute TEXCOORD_0)"]);
     assert_eq!(mesh.target_names, ["Smile", ""]);
     assert_eq!(mesh.primitives[0].targets[1].normals, QUAD);
     assert_eq!(mesh.primitives[1].targets.len(), 2);
