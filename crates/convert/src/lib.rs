@@ -27,6 +27,7 @@
 
 mod conversion;
 mod error;
+mod export;
 mod geometry;
 mod images;
 mod instances;
@@ -47,6 +48,7 @@ pub use lysa_texture_build::{CacheKey, Comparison, Format, Preview, Quality, Tex
 
 pub use conversion::Conversion;
 pub use error::{Error, ImageFault};
+pub use export::{Export, ExportError, export};
 pub use loss::{Loss, LossKind};
 pub use options::{Backend, Hooks, Options, Target};
 pub use report::{Counts, ImageReport, Note, Report, Role, Sizes};

@@ -2,6 +2,7 @@
 
 mod clips;
 mod courtyard;
+mod export;
 mod geometry;
 mod materials;
 mod nodes;
