@@ -1,7 +1,6 @@
 //! `rpack inspect`: finds the file, tells its format by content, and hands it to that format's module.
 
 mod assets;
-mod assets_tables;
 mod catalog;
 mod pack;
 mod skap;
@@ -31,6 +30,9 @@ pub struct Arguments {
     /// Report as JSON
     #[arg(long)]
     json: bool,
+    /// Of an .assets, describe what Lysa sees and not the whole model
+    #[arg(long)]
+    lysa: bool,
 }
 
 pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
@@ -41,7 +43,7 @@ pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
 
     if head.starts_with(&lysa_assets_format::raw::MAGIC) {
         let bytes = stream.into_bytes().context(name.clone())?;
-        assets::print(&bytes, arguments.json, stdout).context(name)
+        assets::print(&bytes, arguments.lysa, arguments.json, stdout).context(name)
     } else if ARCHIVE_MAGICS.iter().any(|magic| head.starts_with(magic)) {
         let archive = match on_disk {
             Some(path) => open_pack(&path)?,

@@ -5,6 +5,7 @@ mod cat;
 mod check;
 mod choice;
 mod cook;
+mod export;
 mod extract;
 mod gen_list;
 mod inspect;
@@ -29,6 +30,7 @@ Examples:
   rpack cook assets -o build --lazy --cache .cook-cache
   rpack verify game.rpack
   rpack inspect game.rpack res/models/ship.assets
+  rpack export game.rpack res/models/ship.assets -o ship.glb
 
 Exit status: 0 for success, 1 for a failure, 2 for wrong usage.";
 
@@ -53,6 +55,7 @@ enum Command {
     Extract(extract::Arguments),
     Verify(verify::Arguments),
     Inspect(inspect::Arguments),
+    Export(export::Arguments),
     Check(check::Arguments),
     Cook(cook::Arguments),
     Prune(prune::Arguments),
@@ -74,6 +77,7 @@ fn run(arguments: Arguments, stdout: &mut dyn Write) -> Result<()> {
         Some(Command::Extract(arguments)) => extract::run(&arguments, stdout),
         Some(Command::Verify(arguments)) => verify::run(&arguments, stdout),
         Some(Command::Inspect(arguments)) => inspect::run(&arguments, stdout),
+        Some(Command::Export(arguments)) => export::run(&arguments, stdout),
         Some(Command::Check(arguments)) => check::run(&arguments, stdout),
         Some(Command::Cook(arguments)) => cook::run(&arguments, stdout),
         Some(Command::Prune(arguments)) => prune::run(&arguments, stdout),

@@ -3,6 +3,7 @@
 mod builder;
 mod cook;
 mod inspect;
+mod models;
 mod packs;
 
 use std::fs;
