@@ -36,20 +36,6 @@ pub(crate) fn gzip(data: &[u8], length: usize) -> Result<Vec<u8>> {
 
 #[cfg(feature = "tiled")]
 pub(crate) fn zstd(data: &[u8], length: usize) -> Result<Vec<u8>> {
-    use ruzstd::decoding::StreamingDecoder;
-
-    // Zstandard's levels up to 19 use windows of at most 8 MiB, whatever the content's size.
-    let window = (length as u64).next_power_of_two().max(8 << 20);
-    crate::error::contain("compressed data", || {
-        let mut stream =
-            StreamingDecoder::new_with_max_window_size(data, window).map_err(damaged)?;
-        let bytes = exactly(&mut stream, length)?;
-        let frame = stream.into_frame_decoder();
-        match frame.get_checksum_from_data() {
-            Some(stored) if Some(stored) != frame.get_calculated_checksum() => {
-                Err(damaged("its checksum does not match"))
-            }
-            _ => Ok(bytes),
-        }
-    })
+    let stream = lysa_frames::zstd::Stream::new(data);
+    crate::error::contain("compressed data", || exactly(stream, length))
 }

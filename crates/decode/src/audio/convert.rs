@@ -119,7 +119,7 @@ impl Resampler {
         let (from, rate) = (from_rate as usize, to.sample_rate as usize);
         let channels = usize::from(to.channels);
         // The delay is half a transform, so only an even number of periods leaves whole frames.
-        let divisor = greatest_common_divisor(from, rate);
+        let divisor = num_integer::gcd(from, rate);
         let periods = 512usize.div_ceil(from.min(rate) / divisor).next_multiple_of(2);
         let (frames, window) = (periods * (from / divisor), WindowFunction::BlackmanHarris2);
         let fft = Fft::new_custom(from, rate, frames, 1, channels, window, FixedSync::Input)
@@ -170,10 +170,6 @@ impl Resampler {
         output.truncate(length);
         Ok(())
     }
-}
-
-fn greatest_common_divisor(a: usize, b: usize) -> usize {
-    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }
 
 fn failed(cause: impl std::fmt::Display) -> Error {

@@ -8,8 +8,10 @@ mod packets;
 mod probed;
 mod reader;
 mod tags;
+mod timeline;
 mod track;
 mod vorbis;
+mod vorbis_headers;
 mod wav;
 mod wav_format;
 

@@ -6,13 +6,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use lewton::audio::{PreviousWindowRight, get_decoded_sample_count, read_audio_packet_generic};
-use lewton::header::{IdentHeader, SetupHeader, read_header_ident, read_header_setup};
+use lewton::audio::{PreviousWindowRight, read_audio_packet_generic};
 
+use super::ogg;
+use super::timeline::Timeline;
 use super::track::{Blocks, Header, Track};
-use super::{codebooks, ogg};
+use super::vorbis_headers::{Setup, damaged, read_comments};
 use crate::audio::layout::{Codec, Layout, SampleFormat};
-use crate::{Bytes, Error, ErrorKind, Result};
+use crate::{Bytes, ErrorKind, Result};
 
 pub(super) const MAGIC: &[u8] = b"\x01vorbis";
 
@@ -62,103 +63,27 @@ pub(super) fn open(mut streams: Vec<ogg::Stream>) -> Result<Box<dyn Track>> {
         let timeline = Timeline::new(&setup, audio, stream.ended)?;
         if !stream.ended {
             // Only a finished encoder trims its last packet. Without that sign, more was to come.
-            timeline.is_end_trimmed.then_some(()).ok_or_else(ogg::cut_off)?;
+            if !timeline.is_end_trimmed {
+                return Err(ogg::cut_off());
+            }
             header.warnings = vec!["the last Ogg page is not marked as the last".into()];
         }
-        timeline.append_to(&mut steps, &headers);
+        append(timeline, &headers, &mut steps);
     }
     Ok(Box::new(Vorbis { header: header.ok_or_else(ogg::cut_off)?, steps: steps.into() }))
 }
 
-struct Setup {
-    ident: IdentHeader,
-    setup: SetupHeader,
-}
-
-impl Setup {
-    fn read([identification, setup]: &[Bytes; 2]) -> Result<Self> {
-        let ident = read_header_ident(identification).map_err(damaged)?;
-        codebooks::check(setup)?;
-        let block_sizes = (ident.blocksize_0, ident.blocksize_1);
-        let setup = read_header_setup(setup, ident.audio_channels, block_sizes).map_err(damaged)?;
-        Ok(Self { ident, setup })
+fn append(timeline: Timeline<'_>, headers: &Arc<[Bytes; 2]>, steps: &mut Vec<Step>) {
+    for (data, frames) in timeline.packets {
+        let within = |frame: i64| (frame.clamp(frames.start, frames.end) - frames.start) as u16;
+        let first = within(timeline.heard.start);
+        steps.push(Step {
+            headers: headers.clone(),
+            data: data.clone(),
+            start: steps.last().map_or(0, Step::end),
+            kept: first..within(timeline.heard.end).max(first),
+        });
     }
-}
-
-/// Where one stream's packets lie, in frames from the middle of its first block.
-struct Timeline<'a> {
-    /// Each packet with the frames that lewton makes of it.
-    packets: Vec<(&'a Bytes, Range<i64>)>,
-    heard: Range<i64>,
-    is_end_trimmed: bool,
-}
-
-impl<'a> Timeline<'a> {
-    /// A granule position counts to the middle of a block. lewton goes on to where the next block
-    /// begins to overlap, which is further when a short block follows a long one.
-    fn new(Setup { ident, setup }: &Setup, audio: &'a [ogg::Packet], ended: bool) -> Result<Self> {
-        let (short, long) = (1 << ident.blocksize_0, 1 << ident.blocksize_1);
-        let (mut packets, mut granules) = (Vec::<(&Bytes, Range<i64>)>::new(), Vec::new());
-        let (mut middle, mut middle_before, mut size_before) = (0, 0, None);
-        // An odd first byte marks a header, which a decoder passes over among the audio.
-        for packet in audio.iter().filter(|packet| packet.data[0] & 1 == 0) {
-            let count = get_decoded_sample_count(ident, setup, &packet.data).map_err(damaged)?;
-            let (count, size) =
-                (count as i64, if count as i64 == short / 2 { short } else { long });
-            middle_before = middle;
-            middle += size_before.map_or(0, |before: i64| (before + size) / 4);
-            if let ([(first, frames)], true) = (&mut packets[..], size_before > Some(size)) {
-                // lewton gives nothing for a first packet, so one that is heard is decoded twice.
-                let (first, end) = (*first, (long - short) / 4);
-                let count = get_decoded_sample_count(ident, setup, first).map_err(damaged)?;
-                let again = end - count as i64..end;
-                *frames = again.start..again.start;
-                packets.push((first, again));
-            }
-            let frames = packets.last().map_or(0..0, |(_, last)| last.end..last.end + count);
-            packets.push((&packet.data, frames));
-            granules.extend(packet.granule.map(|granule| (granule, middle)));
-            size_before = Some(size);
-        }
-        // The time at frame 0. A stream of one page is short at its end, and any other at its start.
-        let origin = match granules[..] {
-            [(granule, middle)] if ended || granule < middle => {
-                granule.saturating_sub(middle).max(0)
-            }
-            [(granule, middle), ..] => granule.saturating_sub(middle),
-            [] => 0,
-        };
-        let stated_end = granules.last().filter(|(_, at)| *at == middle);
-        let stated_end = stated_end.map_or(middle, |(granule, _)| granule.saturating_sub(origin));
-        let heard = origin.saturating_neg().max(0)..stated_end.clamp(middle_before, middle);
-        Ok(Self { packets, heard, is_end_trimmed: stated_end < middle })
-    }
-
-    fn append_to(self, steps: &mut Vec<Step>, headers: &Arc<[Bytes; 2]>) {
-        for (data, frames) in self.packets {
-            let within = |frame: i64| (frame.clamp(frames.start, frames.end) - frames.start) as u16;
-            let first = within(self.heard.start);
-            steps.push(Step {
-                headers: headers.clone(),
-                data: data.clone(),
-                start: steps.last().map_or(0, Step::end),
-                kept: first..within(self.heard.end).max(first),
-            });
-        }
-    }
-}
-
-/// `None` if the list is malformed, which does not stop the audio.
-fn read_comments(packet: &[u8]) -> Option<Vec<(String, String)>> {
-    fn text<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
-        let length = u32::from_le_bytes(rest.split_off(..4)?.try_into().ok()?);
-        rest.split_off(..length as usize)
-    }
-    let mut rest = packet.strip_prefix(b"\x03vorbis")?;
-    let (_vendor, _count) = (text(&mut rest)?, rest.split_off(..4)?);
-    let comments = std::iter::from_fn(|| text(&mut rest));
-    let pairs = comments.filter_map(|comment| str::from_utf8(comment).ok()?.split_once('='));
-    Some(pairs.map(|(key, value)| (key.to_owned(), value.to_owned())).collect())
 }
 
 impl Track for Vorbis {
@@ -218,8 +143,4 @@ fn wav_order(channels: usize) -> impl Iterator<Item = usize> {
         _ => &[],
     };
     (0..channels).map(|channel| moved.get(channel).copied().unwrap_or(channel))
-}
-
-fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::invalid(format_args!("the Vorbis stream is damaged: {cause}"))
 }
