@@ -27,7 +27,7 @@ build_demo() (
     if [ ! -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]; then
         need_conda rust-wasm-1.96.0 rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0
     fi
-    cargo clippy --quiet --no-deps -p lysa-lazy-packs -p web-demo --profile web \
+    cargo clippy --quiet --no-deps -p lysa-lazy-packs -p web-demo -p web-reader --profile web \
         --target wasm32-unknown-unknown --target-dir target/wasm -- -D warnings
     web/demo/build.sh
 )

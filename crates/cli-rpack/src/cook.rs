@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use lysa_cli_support::{ProgressBar, catch_interrupts, count_bar, tell, write_lines};
-use lysa_cook::{Cook, Error, Fault, Output, Report, Severity, Target};
+use lysa_cook::{Compression, Cook, Error, Fault, Output, Report, Severity, Target};
 use serde_json::json;
 
 use crate::check::{Game, tell_faults};
@@ -17,7 +17,7 @@ const EXAMPLES: &str = "\
 Examples:
   rpack cook assets -o build --cache .cook-cache
   rpack cook assets -o build --target desktop --cache .cook-cache
-  rpack cook assets -o site/packs --lazy --report sizes.html
+  rpack cook assets -o site/packs --lazy --compress --report sizes.html
   rpack cook assets -o converted --loose --watch";
 
 /// Check a game, convert its glTF models and pack it
@@ -46,9 +46,15 @@ pub struct Arguments {
     /// Write a layer over the sources, for developing: it adds the converted models and hides what will not ship
     #[arg(long, group = "form", conflicts_with = "no_convert")]
     loose: bool,
-    /// Who will load the result
+    /// Who will load the result; any target but lysa implies --compress
     #[arg(long, ignore_case = true, default_value = "lysa", value_parser = target())]
     target: Target,
+    /// Write framed packs: compressed, with equal data stored once. Lysa cannot read them
+    #[arg(long, conflicts_with_all = ["loose", "lysa_zstd"])]
+    compress: bool,
+    /// Write Lysa's later pack layout, with Zstandard for each file that shrinks
+    #[arg(long, conflicts_with = "loose")]
+    lysa_zstd: bool,
     /// Keep finished work in this folder, so that the next build redoes only what changed
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
@@ -109,6 +115,8 @@ impl Arguments {
             None if self.loose => Output::Loose,
             None => Output::Eager,
         };
+        let compression = (self.compress.then_some(Compression::Framed))
+            .or(self.lysa_zstd.then_some(Compression::LysaZstd));
         let cook = Cook::new(&game.dir, &self.output)
             .output(form)
             .target(self.target)
@@ -119,6 +127,7 @@ impl Arguments {
         let filter = game.choice.filter();
         let cook = filter.include.into_iter().fold(cook, Cook::include);
         let cook = filter.exclude.into_iter().fold(cook, Cook::exclude);
+        let cook = compression.into_iter().fold(cook, Cook::compression);
         let cook = game.settings.iter().fold(cook, Cook::settings);
         let cook = self.cache.iter().fold(cook, Cook::cache);
         self.report.iter().fold(cook, Cook::report)

@@ -55,7 +55,9 @@ fn stages(
 
     // Write, beside the previous output.
     let repair = CacheRepair::new(&runner);
-    let packer = Packer { project: &project, request, cache: &cache, repair: &repair };
+    let keeps_frames = request.cache.is_some() || last_good.is_some();
+    let packer =
+        Packer { project: &project, request, cache: &cache, keeps_frames, repair: &repair };
     let written = write(&site.staging, &packer, &plan, &products, page.as_ref())?;
 
     // Report, and take the previous output's place if the budgets allow.

@@ -36,6 +36,10 @@ pub enum Output {
 pub enum Compression {
     /// As they are, in the plain pack that Lysa reads and that can be mapped.
     None,
+    /// In compressed frames, each stored once however many files hold it. Lysa cannot read these.
+    Framed,
+    /// In Lysa's later record, with one Zstandard frame for each file that shrinks.
+    LysaZstd,
 }
 
 /// Which files are the game, and the rules that they are held to.
@@ -101,7 +105,12 @@ impl Request {
     }
 
     pub fn compression(&self) -> Compression {
-        self.compression.unwrap_or(Compression::None)
+        match self.compression {
+            _ if self.output == Output::Loose => Compression::None,
+            Some(chosen) => chosen,
+            None if self.scope.target == Target::Lysa => Compression::None,
+            None => Compression::Framed,
+        }
     }
 
     pub fn page(&self) -> Option<&PathBuf> {

@@ -68,9 +68,18 @@ fn a_page_build_prints_raw_and_base64_sizes() {
 #[test]
 fn forms_that_exclude_each_other_are_wrong_usage() {
     let game = game();
-    for flags in
-        ["--lazy --loose", "--lazy --html a", "--loose --no-convert", "--eager", "-t 0", "-t 1025"]
-    {
+    for flags in [
+        "--compress --lysa-zstd",
+        "--compress --loose",
+        "--target moon",
+        "-q -v",
+        "--lazy --loose",
+        "--lazy --html a",
+        "--loose --no-convert",
+        "--eager",
+        "-t 0",
+        "-t 1025",
+    ] {
         assert_eq!(game.rpack(&format!("cook assets -o out {flags}")).code, Some(2), "{flags}");
     }
     game.rpack("cook nowhere -o out").fails_saying(&["nowhere"]);
@@ -186,4 +195,21 @@ fn a_watch_tells_each_warning_once_and_ctrl_c_leaves_no_work_folder() {
     assert_eq!(String::from_utf8(ended.stderr).unwrap().matches("comments.json").count(), 1);
     assert!(game.path("out/game.rpack").is_file());
     assert_eq!(entry_count(&game), 2);
+}
+
+#[test]
+fn each_kind_of_pack_replaces_the_others_and_verifies() {
+    let game = game();
+    for (flags, magic) in [
+        ("--compress", lysa_rpack::FRAMED_MAGIC),
+        ("--lysa-zstd", lysa_rpack::MAGIC),
+        ("--target desktop", lysa_rpack::FRAMED_MAGIC),
+        ("", lysa_rpack::MAGIC),
+    ] {
+        let run = game.rpack(&format!("cook assets -o out {flags}"));
+        assert!(run.succeeds().starts_with("Cooked") && run.stdout.contains("game.rpack (eager"));
+        assert!(game.read("out/game.rpack").starts_with(&magic), "{flags}");
+        assert_eq!(game.path("out/lysa-packs.wasm").exists(), !flags.is_empty());
+        game.rpack("verify out/game.rpack").succeeds();
+    }
 }

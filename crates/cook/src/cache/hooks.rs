@@ -6,6 +6,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use lysa_convert::{CacheKey, TextureCache};
+use lysa_pack::FrameCache;
 
 use super::shelf::Shelf;
 use super::store::Cache;
@@ -36,5 +37,15 @@ impl TextureCache for Textures<'_> {
 
     fn put(&self, key: &CacheKey, entry: &[u8]) {
         let _ = self.cache.write(Shelf::Textures, Hash::from(*key.as_bytes()), entry);
+    }
+}
+
+impl FrameCache for Cache {
+    fn get(&self, key: &[u8; 32]) -> Option<Vec<u8>> {
+        self.read(Shelf::Frames, Hash::from(*key))
+    }
+
+    fn put(&self, key: &[u8; 32], entry: &[u8]) {
+        let _ = self.write(Shelf::Frames, Hash::from(*key), entry);
     }
 }

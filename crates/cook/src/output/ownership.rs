@@ -6,7 +6,7 @@ use std::io;
 use std::path::Path;
 
 use lysa_diagnostics::{Doing, Error, some_of};
-use lysa_lazy_packs::{Catalog, EAGER_FILE_NAME, PackInfo};
+use lysa_lazy_packs::{Catalog, EAGER_FILE_NAME, PackInfo, WASM_READER_FILE_NAME};
 use lysa_pack::Reason;
 use lysa_pack::marks::{LOOSE_LIST, PAGE_BLOCK};
 use lysa_replace::Kind;
@@ -35,6 +35,7 @@ impl Previous {
         let is_cooked = |name: &String| match name.as_str() {
             _ if listed.contains(name) => true,
             EAGER_FILE_NAME => Kind::RPACK.check_replaceable(folder.join(name)).is_ok(),
+            WASM_READER_FILE_NAME => true,
             _ => files.len() == 1 && is_our_page(&folder.join(name)),
         };
         // A folder of a loose build is empty if its files were deleted.

@@ -7,8 +7,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use lysa_diagnostics::{Doing, Error};
-use lysa_lazy_packs::{Catalog, EAGER_FILE_NAME, GAME, PackInfo};
-use lysa_pack::{Format, PackBuilder};
+use lysa_lazy_packs::{
+    Catalog, EAGER_FILE_NAME, GAME, PackInfo, WASM_READER, WASM_READER_FILE_NAME,
+};
+use lysa_pack::{COMPRESSION_VERSION, Format, PackBuilder, PackedFile};
 use lysa_replace::Replacement;
 use lysa_vfs::FileStamp;
 use rayon::prelude::*;
@@ -26,6 +28,8 @@ pub(crate) struct Packer<'a> {
     pub project: &'a Project<'a>,
     pub request: &'a Request,
     pub cache: &'a Arc<Cache>,
+    /// Whether the cache outlives this build, so that compressed frames are worth storing.
+    pub keeps_frames: bool,
     pub repair: &'a CacheRepair<'a>,
 }
 
@@ -42,7 +46,8 @@ struct Record {
 }
 
 impl Packer<'_> {
-    /// One pack of everything, or one for each of the manifest's and their catalog.
+    /// One pack of everything, or one for each of the manifest's and their catalog. Compressed packs
+    /// come with the decoder that the JavaScript module needs for them.
     pub(super) fn write(
         &self,
         draft: &Draft<'_>,
@@ -78,6 +83,9 @@ impl Packer<'_> {
                 .map_err(|error| Error::refused(Catalog::FILE_NAME.as_ref(), error.to_string()))?;
             contents.entries.push(draft.put(Catalog::FILE_NAME, catalog.to_json().as_bytes())?);
         }
+        if self.request.compression() != Compression::None {
+            contents.entries.push(draft.put(WASM_READER_FILE_NAME, WASM_READER)?);
+        }
         Ok(contents)
     }
 
@@ -91,6 +99,7 @@ impl Packer<'_> {
     ) -> Result<(Record, Entry, Option<String>), Error> {
         let recipe = Recipe::new(file)
             .setting("compression", format_args!("{:?}", self.request.compression()))
+            .setting("the compressor", COMPRESSION_VERSION)
             .files(members.iter().map(|product| (product.path(), product.file.hash)));
         let mut reason = self.cache.advance_to(&recipe)?;
         if let Some(mut record) = self.cache.recall::<Record>(&recipe) {
@@ -139,9 +148,8 @@ impl Packer<'_> {
         let measure = || PackInfo::measure(GAME, open()?, Vec::new());
         let (hash, info) =
             rayon::join(|| Hash::of_file(path, stop), || lazy.then(measure).transpose());
-        let shares = report.files.into_iter().map(|file| {
-            (file.path, Share { stored: file.stored_len, shared: file.len - file.stored_len })
-        });
+        let share = |file: &PackedFile| Share { stored: file.stored_len, shared: file.shared_len };
+        let shares = report.files.iter().map(|file| (file.path.clone(), share(file)));
         Ok(Record {
             hash: hash.doing("read", path)?,
             bytes: report.len,
@@ -153,9 +161,16 @@ impl Packer<'_> {
 
     fn emit(&self, path: &Path, members: &[&Product<'_>]) -> Result<lysa_pack::Report, Error> {
         let mut pack = PackBuilder::new();
-        pack.format(Format::Rpack);
+        pack.format(match self.request.compression() {
+            Compression::None => Format::Rpack,
+            Compression::Framed => Format::Framed,
+            Compression::LysaZstd => Format::LysaZstd,
+        });
+        if self.keeps_frames {
+            pack.cache(self.cache.clone());
+        }
         for Product { step, file, .. } in members {
-            pack.add_file(&step.product, &file.disk_path);
+            pack.add_hashed_file(&step.product, &file.disk_path, *file.hash.as_bytes());
         }
         let mut output = Replacement::create(path)?.write_behind();
         let report = pack.write_to(self.request.stop.guard(&mut output))?;

@@ -33,7 +33,8 @@ impl Display for Report {
             self.write_packs(f)?;
         }
         let (place, bytes) = match self.outputs.as_slice() {
-            [only] if self.mode != Mode::Loose => (self.folder.join(&only.name), only.bytes),
+            [page] if self.mode == Mode::Lazy => (self.folder.join(&page.name), page.bytes),
+            [pack, ..] if self.mode == Mode::Eager => (self.folder.join(&pack.name), pack.bytes),
             all => (self.folder.clone(), all.iter().map(|file| file.bytes).sum()),
         };
         let verb = if self.changed { "Cooked" } else { "Up to date:" };

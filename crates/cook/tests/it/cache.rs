@@ -26,6 +26,7 @@ fn cached_uncached_and_threaded_builds_are_the_same_bytes() {
 #[test]
 fn a_change_rebuilds_only_what_it_reaches_and_says_why() {
     let game = Game::new();
+    game.paint_large("models/hull paint.png", 5);
     let rebuild = |expected: &[&str]| {
         let rebuilt = game.cook(Output::Lazy).run().unwrap().rebuilt;
         assert_eq!(rebuilt.len(), expected.len(), "{rebuilt:#?}");

@@ -94,11 +94,21 @@ impl Game {
 
     /// Writes a PNG, which is the noisier the larger `seed` is.
     pub fn paint(&self, path: &str, seed: u32) {
+        self.paint_square(path, seed, 32);
+    }
+
+    /// Writes one that is too large to escape block compression.
+    pub fn paint_large(&self, path: &str, seed: u32) {
+        self.paint_square(path, seed, 160);
+    }
+
+    fn paint_square(&self, path: &str, seed: u32, side: u32) {
         let shade = |x: u32, y: u32, step: u32| (x * x * step + y * y * y * seed * seed) as u8;
-        let pixel = |at: u32| [shade(at % 32, at / 32, seed), shade(at / 32, at % 32, seed), 200];
-        let pixels: Vec<u8> = (0..32 * 32).flat_map(pixel).collect();
+        let pixel =
+            |at: u32| [shade(at % side, at / side, seed), shade(at / side, at % side, seed), 200];
+        let pixels: Vec<u8> = (0..side * side).flat_map(pixel).collect();
         let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, 32, 32);
+        let mut encoder = png::Encoder::new(&mut file, side, side);
         encoder.set_color(png::ColorType::Rgb);
         encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
         self.write(path, file);

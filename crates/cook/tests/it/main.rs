@@ -2,6 +2,7 @@
 
 mod cache;
 mod check;
+mod compress;
 mod game;
 mod output;
 mod page;
