@@ -25,6 +25,10 @@ impl Archive {
         options.check_len(self.path(), self.file_len(), lens)?;
         let (mut warnings, mut failures) = (Vec::new(), Vec::new());
         let paths = self.distinct_paths(&mut warnings, &mut failures);
+        let namesakes = paths.iter().filter(|path| self.path().ends_with(path.file_name()));
+        for target in namesakes.map(|path| path.to_disk_path(folder.as_ref())) {
+            lysa_replace::check_is_no_input(target, [self.path()])?;
+        }
         let mut buffer = vec![0; CHUNK_LEN];
         let mut extraction = extract_files(folder, &paths, options, |number, output| {
             let mut stream = self.source().open(&paths[number])?.ok_or(io::ErrorKind::NotFound)?;

@@ -41,6 +41,17 @@ fn a_file_with_other_content_stops_everything_unless_forced() {
 }
 
 #[test]
+fn even_force_spares_the_pack_itself() {
+    let root = folder(&[]);
+    let pack = root.path().join("game.rpack");
+    crate::builder(&[("game.rpack", "inner")]).write(&pack).unwrap();
+    let mut forced = ExtractOptions::default();
+    forced.force = true;
+    let error = Archive::open(&pack).unwrap().extract(&root, &forced).unwrap_err();
+    assert!(error.to_string().contains("it is the input") && Archive::open(pack).is_ok());
+}
+
+#[test]
 fn no_name_leaves_the_folder() {
     let root = folder(&[]);
     let absolute = root.path().join("absolute").to_str().unwrap().to_owned();
