@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use lysa_cli_support::{ByteSize, Overwrite, byte_bar, counted, tell, write_line};
+use lysa_cli_support::{ByteSize, Overwrite, byte_bar, counted, tell, write_line, wrong_usage};
 use lysa_pack::{Format, PackBuilder, Report};
 use lysa_vfs::DirSource;
 use serde_json::json;
@@ -29,8 +29,14 @@ pub struct Arguments {
     output: PathBuf,
     #[command(flatten)]
     choice: Choice,
+    /// Write a framed .rpack: compressed, with equal data stored once, and fit for small updates
+    #[arg(long, group = "kind")]
+    compress: bool,
+    /// Write the .rpack of later Lysa releases, with a Zstandard frame for each file that shrinks
+    #[arg(long, group = "kind")]
+    lysa_zstd: bool,
     /// Compress nothing in a zip
-    #[arg(long)]
+    #[arg(long, group = "kind")]
     store: bool,
     /// Pack Git LFS pointers instead of refusing them
     #[arg(long)]
@@ -49,16 +55,15 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
+    let format = format(arguments)?;
     let dir = DirSource::new(&arguments.dir)?.follow_links(arguments.choice.follow_links);
     let mut builder = PackBuilder::new();
     builder
         .add_dir_with(&dir, &arguments.choice.filter())?
+        .format(format)
         .force(arguments.overwrite.force)
         .allow_lfs_pointers(arguments.allow_lfs_pointers)
         .strict(arguments.strict);
-    if arguments.store && Format::for_path(&arguments.output)? == Format::Zip {
-        builder.format(Format::StoredZip);
-    }
 
     let bar = byte_bar();
     let report = builder.write_with_progress(&arguments.output, |progress| {
@@ -68,6 +73,19 @@ pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
     drop(bar);
     tell("warning", &report.warnings);
     print(arguments, &report, stdout)
+}
+
+fn format(arguments: &Arguments) -> Result<Format> {
+    let Arguments { compress, lysa_zstd, store, .. } = *arguments;
+    Ok(match Format::for_path(&arguments.output)? {
+        Format::Zip if compress || lysa_zstd => wrong_usage(
+            "--compress and --lysa-zstd write an .rpack; a name that ends in .zip is deflated without them",
+        ),
+        Format::Zip if store => Format::StoredZip,
+        _ if compress => Format::Framed,
+        _ if lysa_zstd => Format::LysaZstd,
+        format => format,
+    })
 }
 
 fn print(arguments: &Arguments, report: &Report, stdout: &mut dyn Write) -> Result<()> {

@@ -3,6 +3,7 @@
 mod filter;
 mod left_out;
 pub mod marks;
+mod origin;
 mod outputs;
 mod pattern;
 mod reason;

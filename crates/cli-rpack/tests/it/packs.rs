@@ -7,6 +7,13 @@ use serde_json::json;
 
 use crate::{Project, RPACK, Run, repository_file};
 
+const KINDS: [(&str, &str); 4] = [
+    ("game.rpack", ""),
+    ("game.zip", "--store"),
+    ("framed.rpack", "--compress"),
+    ("later.rpack", "--lysa-zstd"),
+];
+
 fn project() -> Project {
     Project::new(&[
         ("in/b.png", "picture"),
@@ -16,11 +23,11 @@ fn project() -> Project {
 }
 
 #[test]
-fn a_folder_comes_back_from_either_kind_of_pack() {
-    for pack in ["game.rpack", "game.zip"] {
+fn a_folder_comes_back_from_every_kind_of_pack() {
+    for (pack, flag) in KINDS {
         let project = project();
         let built =
-            project.rpack(&format!("build in -o {pack} --exclude **/*.blend --json")).json();
+            project.rpack(&format!("build in -o {pack} {flag} --exclude **/*.blend --json")).json();
         assert_eq!(
             (&built["files"], &built["pack_bytes"]),
             (&json!(2), &json!(project.read(pack).len()))
@@ -42,9 +49,9 @@ fn a_folder_comes_back_from_either_kind_of_pack() {
 
 #[test]
 fn a_flipped_bit_is_named_by_every_command_that_reads_it() {
-    for pack in ["game.rpack", "game.zip"] {
+    for (pack, flag) in KINDS {
         let project = project();
-        project.rpack(&format!("build in -o {pack} --store")).succeeds();
+        project.rpack(&format!("build in -o {pack} {flag}")).succeeds();
         let mut bytes = project.read(pack);
         let at = bytes.windows(5).position(|window| window == b"words").unwrap();
         bytes[at] ^= 1;
@@ -63,15 +70,34 @@ fn a_flipped_bit_is_named_by_every_command_that_reads_it() {
 
 #[test]
 fn a_cut_pack_is_refused_by_every_command() {
-    for pack in ["game.rpack", "game.zip"] {
+    for (pack, flag) in KINDS {
         let project = project();
-        project.rpack(&format!("build in -o {pack}")).succeeds();
+        project.rpack(&format!("build in -o {pack} {flag}")).succeeds();
         project.write(pack, project.read(pack).split_last().unwrap().1);
+        if flag == "--lysa-zstd" {
+            // Lysa's own packs have no checksums at the end, so only a cut in the data is fatal.
+            project.rpack(&format!("verify {pack}")).fails_saying(&[pack, "cut off"]);
+            let bytes = project.read(pack);
+            let data = bytes.windows(5).position(|window| window == b"words").unwrap();
+            project.write(pack, &bytes[..data + 4]);
+        }
         for (command, rest) in
             [("list", ""), ("verify", ""), ("inspect", ""), ("cat", "b.png"), ("extract", "-o x")]
         {
             project.rpack(&format!("{command} {pack} {rest}")).fails_saying(&[pack, "cut off"]);
         }
+    }
+}
+
+#[test]
+fn the_flag_chooses_the_kind_and_any_kind_replaces_another() {
+    let project = Project::new(&[("in/a.txt", &"words ".repeat(10_000))]);
+    for (flag, kind) in
+        [("--compress", "framed rpack"), ("--lysa-zstd", "lysa-zstd rpack"), ("", "rpack")]
+    {
+        project.rpack(&format!("build in -o p {flag}")).succeeds();
+        assert_eq!(project.rpack("inspect p --json").json()["format"], kind);
+        assert_eq!(project.read("p").len() < 1000, !flag.is_empty());
     }
 }
 
@@ -137,7 +163,15 @@ fn only_force_replaces_a_file_of_the_users() {
 #[test]
 fn wrong_usage_exits_with_2() {
     let project = project();
-    for arguments in ["", "bogus", "build in", "cat p", "--completions bogus"] {
+    for arguments in [
+        "",
+        "bogus",
+        "build in",
+        "cat p",
+        "build in -o p.zip --compress",
+        "build in -o p --compress --lysa-zstd",
+        "--completions bogus",
+    ] {
         assert_eq!(project.rpack(arguments).code, Some(2), "{arguments}");
     }
     assert!(project.rpack("--completions bash").succeeds().contains("gen-list"));

@@ -6,6 +6,10 @@ pub const CACHE_LOCK: &str = "lysa-cook.lock";
 pub const CACHE_TAG: &str = "CACHEDIR.TAG";
 /// A file at the top of a loose build.
 pub const LOOSE_LIST: &str = ".cooked";
+/// The one pack of an eager build.
+pub const EAGER_PACK: &str = "game.rpack";
+/// The decoder that lies beside the packs of a compressed build.
+pub const WASM_READER: &str = "lysa-packs.wasm";
 /// The file that lists the packs of a lazy build, beside them.
 pub const CATALOG: &str = "packs.json";
 /// Text in an HTML report.

@@ -96,6 +96,7 @@ fn earlier_outputs_stay_out_but_a_pack_of_other_files_ships() {
         ("report.html", marks::REPORT_TITLE),
         ("report.json", r#"{ "mode": "eager", "textures_encoded": 0, "left_out": [] }"#),
         ("web/packs.json", "{}"),
+        ("web/lysa-packs.wasm", ""),
         ("web/page.html", &page),
     ]);
     let at = |name| root.path().join(name);
@@ -108,6 +109,21 @@ fn earlier_outputs_stay_out_but_a_pack_of_other_files_ships() {
     assert_eq!(selected.files, ["dlc.rpack", "index.html", "modes.json", "res/ship.glb"]);
     assert_eq!(selected.left_out.reason("cache/models/1"), Some(Reason::Cache));
     assert!(select(&root, &[], &["res.rpack"]).files.iter().any(|file| file == "res.rpack"));
+}
+
+#[cfg(feature = "zip")]
+#[test]
+fn a_zipped_bundle_and_an_overriding_mod_ship_but_a_stale_output_does_not() {
+    let root =
+        folder(&[("wood/material.asset", "<m/>"), ("wood/a.png", "wood"), ("ui/b.png", "ui")]);
+    let at = |name| root.path().join(name);
+    pack_dir(&root, at("old.rpack")).unwrap();
+    pack_dir(at("wood"), at("wood.zip")).unwrap();
+    builder(&[("ui/b.png", "sharper")]).write(at("hd.rpack")).unwrap();
+    for edited in ["wood/a.png", "ui/b.png"] {
+        std::fs::write(at(edited), "edited").unwrap();
+    }
+    assert!(select(&root, &[], &[]).left_out.items().map(|item| item.path).eq(["old.rpack"]));
 }
 
 #[test]
