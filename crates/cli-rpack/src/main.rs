@@ -1,10 +1,12 @@
 //! `rpack`: builds, inspects and unpacks asset packs. Each subcommand has a module.
 
+mod apply;
 mod build;
 mod cat;
 mod check;
 mod choice;
 mod cook;
+mod diff;
 mod export;
 mod extract;
 mod gen_list;
@@ -12,6 +14,7 @@ mod inspect;
 mod list;
 mod open;
 mod output;
+mod progress;
 mod prune;
 mod subject;
 mod verify;
@@ -53,6 +56,8 @@ enum Command {
     List(list::Arguments),
     Cat(cat::Arguments),
     Extract(extract::Arguments),
+    Diff(diff::Arguments),
+    Apply(apply::Arguments),
     Verify(verify::Arguments),
     Inspect(inspect::Arguments),
     Export(export::Arguments),
@@ -74,6 +79,8 @@ fn run(arguments: Arguments, stdout: &mut dyn Write) -> Result<()> {
         Some(Command::GenList(arguments)) => gen_list::run(&arguments, stdout),
         Some(Command::List(arguments)) => list::run(&arguments, stdout),
         Some(Command::Cat(arguments)) => cat::run(&arguments, stdout),
+        Some(Command::Diff(arguments)) => diff::run(&arguments, stdout),
+        Some(Command::Apply(arguments)) => apply::run(&arguments, stdout),
         Some(Command::Extract(arguments)) => extract::run(&arguments, stdout),
         Some(Command::Verify(arguments)) => verify::run(&arguments, stdout),
         Some(Command::Inspect(arguments)) => inspect::run(&arguments, stdout),

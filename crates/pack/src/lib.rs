@@ -6,6 +6,7 @@
 //! | pack any mix of folders, files and bytes | [`PackBuilder`] |
 //! | choose the files of a folder that ship | [`Filter`] |
 //! | list, verify or extract a pack | [`Archive`] |
+//! | update a pack from a patch | `patch` |
 //! | read or make a list for `rpack_builder` | [`list`] |
 //! | write any file without ever leaving half of it | [`Replacement`] |
 //!
@@ -29,6 +30,8 @@ mod build;
 mod error;
 mod extract;
 pub mod list;
+#[cfg(feature = "compress")]
+pub mod patch;
 mod select;
 
 pub use archive::{Archive, ArchiveKind, Verification};

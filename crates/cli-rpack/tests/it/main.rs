@@ -5,6 +5,7 @@ mod cook;
 mod inspect;
 mod models;
 mod packs;
+mod patches;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -57,6 +57,16 @@ impl Content {
         }
     }
 
+    /// The kinds of which one makes [`encode`](crate::encode) give `stored` again, if this version
+    /// of the encoder wrote it.
+    pub fn behind(stored: &[u8]) -> impl Iterator<Item = Self> + use<> {
+        let filter = stored.first().copied().and_then(Filter::from_code);
+        Self::ALL.iter().copied().filter(move |kind| match filter {
+            Some(filter) => kind.candidates().iter().any(|candidate| candidate.0 == filter),
+            None => *kind == Self::Bytes,
+        })
+    }
+
     /// The length of one element.
     pub fn element_len(self) -> usize {
         self.candidates().first().map_or(1, |(filter, _)| filter.width())

@@ -6,6 +6,7 @@ mod extract;
 #[cfg(unix)]
 mod large;
 mod list;
+mod patch;
 mod samples;
 mod select;
 #[cfg(feature = "zip")]
