@@ -47,7 +47,8 @@ function measureSurfaces({ scene }, when, measures) {
       texture.updateMatrix();
       return new three.Vector2(set.getX(v), set.getY(v)).applyMatrix3(texture.matrix).toArray();
     });
-    const { name, side, transparent, alphaTest } = material;
+    // The converter writes glTF's default material out, under this name.
+    const name = material.name || "default", { side, transparent, alphaTest } = material;
     const key = `${when}, material ${JSON.stringify({ name, side, transparent, alphaTest: alphaTest.toFixed(3) })}`;
     for (const place of placesOf(mesh)) {
       for (let first = 0; first < (index ?? attributes.position).count; first += 3) {
