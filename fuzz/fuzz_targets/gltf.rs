@@ -3,7 +3,8 @@
 #![no_main]
 
 use lysa_assets_format::AssetsPack;
-use lysa_convert::{Options, Quality};
+use lysa_assets_format::model::Model;
+use lysa_convert::{Options, Quality, Target};
 use lysa_fuzz::{bytes, linked_files, ok};
 
 lysa_fuzz::target!(|data: &[u8]| {
@@ -13,8 +14,12 @@ lysa_fuzz::target!(|data: &[u8]| {
     ok(lysa_gltf_import::links(model.clone()));
     let mut options = Options::default();
     (options.quality, options.max_size) = (Quality::Fastest, Some(8));
+    options.target = Target::ALL[data.len() % Target::ALL.len()];
     let side_file = |name: &str| Ok(files.read(name)?.into());
     if let Some((assets, _)) = ok(lysa_convert::convert(model, side_file, &options)) {
-        AssetsPack::parse(&assets).unwrap().index().unwrap();
+        Model::parse(&assets).unwrap().graph().unwrap();
+        if options.target == Target::Lysa {
+            AssetsPack::parse(&assets).unwrap().index().unwrap();
+        }
     }
 });

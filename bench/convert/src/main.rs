@@ -139,12 +139,21 @@ impl Bench<'_> {
         let [plain, floor, tailed] =
             race(self.rounds, trials.map(|(task, model)| trial(task, model, 1)))?;
         let comparisons = [
-            ("2 million triangles that need no tail (A); only importing and writing (B)", plain, floor),
+            (
+                "2 million triangles that need no tail (A); only importing and writing (B)",
+                plain,
+                floor,
+            ),
             ("the same with a custom property, and so a tail (A); without (B)", tailed, plain),
         ];
         for (what, a, b) in comparisons {
             print_seconds(&format!("CPU time, {what}"), a.cpu, b.cpu);
-            println!("| Bytes, {what} | {} | {} | **{:.4}** |", a.bytes, b.bytes, a.bytes / b.bytes);
+            println!(
+                "| Bytes, {what} | {} | {} | **{:.4}** |",
+                a.bytes,
+                b.bytes,
+                a.bytes / b.bytes
+            );
         }
         Ok(())
     }

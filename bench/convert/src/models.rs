@@ -73,8 +73,7 @@ pub fn write_finished_glb(path: &Path, triangles: u32, extras: &Value) -> Result
     let tangents: Vec<[f32; 4]> = grid.0.iter().map(|v| [v[4], -v[3], 0.0, -1.0]).collect();
     // They take the buffer view that a texture would have.
     write_grid(path, &grid, &[bytemuck::cast_slice(&tangents).to_vec()], |document| {
-        let accessor =
-            json!({ "bufferView": 2, "componentType": FLOAT, "count": tangents.len(), "type": "VEC4" });
+        let accessor = json!({ "bufferView": 2, "componentType": FLOAT, "count": tangents.len(), "type": "VEC4" });
         document["accessors"].as_array_mut().expect("it is a list").push(accessor);
         document["meshes"][0]["primitives"][0]["attributes"]["TANGENT"] = 4.into();
         document["materials"] = json!([{}]);

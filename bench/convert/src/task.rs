@@ -50,7 +50,8 @@ pub struct Trial<'a> {
 /// The lowest costs of each trial. Rounds are interleaved, so a noisy spell hits all alike.
 pub fn race<const N: usize>(rounds: u32, trials: [Trial<'_>; N]) -> Result<[Cost; N]> {
     let unknown = f64::NAN;
-    let mut best = [Cost { cpu: unknown, wall: unknown, peak_mebibytes: unknown, bytes: unknown }; N];
+    let mut best =
+        [Cost { cpu: unknown, wall: unknown, peak_mebibytes: unknown, bytes: unknown }; N];
     for _ in 0..rounds {
         for (trial, best) in trials.iter().zip(&mut best) {
             let cost = trial.run_in_child()?;

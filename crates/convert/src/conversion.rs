@@ -118,7 +118,7 @@ impl Conversion {
             writer.finish().map_err(write_failure)?.stream_position().map_err(Error::Write)?;
         let image_bytes = reports.iter().map(|image| image.bytes).sum();
         let bytes = sizes.completed(streams, image_bytes, end - start);
-        let notes = if of_lysa > 0 { images.notes(&reports) } else { Vec::new() };
+        let notes = images.notes(&reports[..of_lysa]);
         Ok(Report { losses, notes, images: reports, counts, bytes })
     }
 }

@@ -18,14 +18,14 @@ pub(crate) struct Request {
     pub role: Role,
     pub recipe: Recipe,
     pub texture: Texture,
-    /// Whether a colour other than white is baked into it.
-    pub is_tinted: bool,
+    /// The factor that is baked into a plain base colour image.
+    pub tint: Option<[f32; 4]>,
 }
 
 impl Request {
     pub fn new(role: Role, texture: Texture, recipe: Recipe) -> Self {
         let recipe = recipe.nearest(texture.sampler.mag_filter == Filter::Nearest);
-        Self { role, recipe, texture, is_tinted: false }
+        Self { role, recipe, texture, tint: None }
     }
 }
 
@@ -74,18 +74,21 @@ impl Images {
         }
     }
 
-    /// A note for each source that tints have multiplied. `reports` has one for each image.
+    /// A note for each source that tints have multiplied in `reports`, which starts with image 0.
     pub fn notes(&self, reports: &[ImageReport]) -> Vec<Note> {
-        let mut copies: BTreeMap<usize, (BTreeSet<usize>, bool)> = BTreeMap::new();
-        for (index, request) in self.requests.iter().enumerate() {
-            if request.role == Role::Albedo {
-                let (images, has_tint) = copies.entry(request.texture.image).or_default();
-                images.insert(self.image_of(index));
-                *has_tint |= request.is_tinted;
+        let mut copies: BTreeMap<usize, BTreeMap<[u32; 4], usize>> = BTreeMap::new();
+        for (request, &image) in self.requests.iter().zip(&self.plan.image_of_recipe) {
+            if let Some(tint) = request.tint.filter(|_| image < reports.len()) {
+                copies
+                    .entry(request.texture.image)
+                    .or_default()
+                    .insert(tint.map(f32::to_bits), image);
             }
         }
-        copies.retain(|_, (images, has_tint)| *has_tint && images.len() > 1);
-        let notes = copies.into_iter().map(|(source, (images, _))| Note::Tints {
+        let copies = (copies.into_iter())
+            .map(|(source, tints)| (source, BTreeSet::from_iter(tints.into_values())))
+            .filter(|(_, images)| images.len() > 1);
+        let notes = copies.map(|(source, images)| Note::Tints {
             image: label_of(&self.sources[source]),
             copies: images.len(),
             bytes: images.iter().map(|&image| reports[image].bytes).sum(),

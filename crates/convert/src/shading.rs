@@ -68,7 +68,7 @@ pub(crate) fn painted(
         other => other,
     };
     let recipe = Recipe::color(texture.image, baked, alpha);
-    let map = Request { is_tinted: baked != WHITE, ..Request::new(Role::Albedo, texture, recipe) };
+    let map = Request { tint: Some(baked), ..Request::new(Role::Albedo, texture, recipe) };
     BaseColor { factor, map: Some(map) }
 }
 

@@ -2,7 +2,7 @@
 
 /// A digest of the files and warnings that probe models give, which between them use every feature
 /// and target. A test computes it again, so the output cannot change while this stays.
-pub const OUTPUT_DIGEST: &str = "9fb763f4c7f6261d";
+pub const OUTPUT_DIGEST: &str = "88a1c972d7f24336";
 
 /// Differs between any two builds that could convert one input to different bytes. A cache of whole
 /// conversions needs it in its keys, beside the sources and the [`Options`](crate::Options).

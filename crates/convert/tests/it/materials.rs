@@ -204,6 +204,10 @@ pub fn tinted(count: u8) -> Gltf {
 #[test]
 fn a_note_says_when_tints_multiply_an_image() {
     assert_eq!(convert(&tinted(1)).report.notes, []);
+    let cut_out = tinted(2)
+        .set("materials.0.alphaMode", "MASK")
+        .set("materials.0.pbrMetallicRoughness.baseColorFactor", [0.5, 1.0, 1.0, 1.0]);
+    assert_eq!(convert(&cut_out).report.notes, [], "one tint, in two alpha modes");
     let report = convert(&tinted(40)).report;
     let [Note::Tints { image, copies, bytes, .. }] = &report.notes[..] else {
         panic!("{report:?}")
