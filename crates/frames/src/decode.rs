@@ -11,6 +11,11 @@ use crate::zstd::Decompressor;
 #[derive(Default)]
 pub struct Decoder {
     decompressor: Decompressor,
+    buffers: Buffers,
+}
+
+#[derive(Default)]
+pub(crate) struct Buffers {
     filtered: Vec<u8>,
     unfilter: Unfilter,
 }
@@ -23,9 +28,21 @@ impl Decoder {
 
     /// Decodes `stored` into `content`, which must have the length that was encoded.
     ///
-    /// No input makes this panic or take more memory, but a frame has no checksum of its own: to
-    /// notice damage, compare its [`hash`](crate::hash) first.
+    /// No input makes this take more memory, but a frame has no checksum of its own: to notice
+    /// damage, compare its [`hash`](crate::hash) first.
     pub fn decode(&mut self, stored: &[u8], content: &mut [u8]) -> Result<(), Error> {
+        self.buffers
+            .decode(stored, content, |data, output| self.decompressor.decompress(data, output))
+    }
+}
+
+impl Buffers {
+    pub fn decode(
+        &mut self,
+        stored: &[u8],
+        content: &mut [u8],
+        decompress: impl FnOnce(&[u8], &mut [u8]) -> Result<usize, Error>,
+    ) -> Result<(), Error> {
         if content.len() > MAX_LEN {
             return Err(Error::TooLong(content.len()));
         }
@@ -33,14 +50,14 @@ impl Decoder {
             (&STORED, data) if data.len() == content.len() => content.copy_from_slice(data),
             (&STORED, _) => return Err(Error::WrongLength),
             (&UNFILTERED, data) => {
-                if self.decompressor.decompress(data, content)? != content.len() {
+                if decompress(data, content)? != content.len() {
                     return Err(Error::WrongLength);
                 }
             }
             (&code, data) => {
                 let filter = Filter::from_code(code).ok_or(Error::UnknownFilter(code))?;
                 let filtered = grown(&mut self.filtered, max_filtered_len(content.len()));
-                let len = self.decompressor.decompress(data, filtered)?;
+                let len = decompress(data, filtered)?;
                 self.unfilter.run(filter, &mut filtered[..len], content)?;
             }
         }

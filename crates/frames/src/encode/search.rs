@@ -8,18 +8,16 @@ use core::ops::Range;
 
 use super::content::{Candidate, Content};
 use super::entropy;
-use crate::decode::Decoder;
+use crate::decode::Buffers;
 use crate::filter::forward;
 use crate::frame::{MAX_LEN, STORED, UNFILTERED, max_stored_len};
-use crate::zstd::{LEVEL, compress_at};
+use crate::zstd::{FRAME_WINDOW, LEVEL, compress_at, small};
 
 /// Changes whenever [`encode`] or [`zstd::compress`](crate::zstd::compress) gives other bytes for
 /// the same input, so that caches and patches can tell.
 pub const ENCODER_VERSION: u32 = 1;
 
 const TRIAL_LEVEL: i32 = 1;
-/// A stream up to this long is compressed in earnest even if the trial gained nothing.
-const SHORT: usize = 1024;
 /// The first level that weighs each match against its literals, which pays on noisy columns: on the
 /// test models it saves 2.5% over level 9, and level 19 only 0.3% more for 2.5 times the work.
 const FILTERED_LEVEL: i32 = 13;
@@ -48,7 +46,11 @@ pub fn encode(content: &[u8], kind: Content) -> Vec<u8> {
 
 fn decodes_to(stored: &[u8], content: &[u8]) -> bool {
     let mut decoded = vec![0; content.len()];
-    Decoder::new().decode(stored, &mut decoded).is_ok() && decoded == content
+    // The small decoder shares no code with the compressor, and is the one that players have.
+    let decompress = |data: &[u8], output: &mut [u8]| {
+        small::Backend::default().decompress(data, output, FRAME_WINDOW)
+    };
+    Buffers::default().decode(stored, &mut decoded, decompress).is_ok() && decoded == content
 }
 
 struct Trial {
@@ -80,7 +82,7 @@ impl Trial {
         let mut stored = vec![self.code];
         for (range, trial) in self.streams {
             let stream = &self.filtered[range];
-            let is_noise = stream.len() > SHORT && trial.len() * 100 > stream.len() * 99;
+            let is_noise = self.code != UNFILTERED && trial.len() * 100 > stream.len() * 99;
             let earnest = (!is_noise).then(|| compress_at(stream, level));
             stored.extend(earnest.filter(|earnest| earnest.len() < trial.len()).unwrap_or(trial));
         }

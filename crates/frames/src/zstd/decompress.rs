@@ -9,6 +9,8 @@ use crate::error::Error;
 
 /// What Zstandard's own decoder allows unless told otherwise.
 pub(super) const MAX_WINDOW: u64 = 128 << 20;
+/// What is allowed however short the output is.
+pub(crate) const FRAME_WINDOW: u64 = 1 << 20;
 
 /// The most that `stored_len` bytes can decode to, as a block of 4 bytes holds at most 128 KiB.
 pub const fn max_content_len(stored_len: u64) -> u64 {
@@ -26,9 +28,9 @@ impl Decompressor {
     }
 
     /// Decodes into the start of `output`, and gives the length. A frame's checksum is checked if it
-    /// has one. A frame whose window is longer than both `output` and 1 MiB is refused.
+    /// has one. A frame whose window is longer than both `output` and 1 MiB may be refused.
     pub fn decompress(&mut self, stored: &[u8], output: &mut [u8]) -> Result<usize, Error> {
-        self.0.decompress(stored, output, (output.len() as u64).clamp(1 << 20, MAX_WINDOW))
+        self.0.decompress(stored, output, (output.len() as u64).clamp(FRAME_WINDOW, MAX_WINDOW))
     }
 
     /// Decodes exactly `len` bytes, with a window of up to 128 MiB.

@@ -5,8 +5,8 @@ mod compress;
 mod decompress;
 #[cfg(feature = "fast")]
 mod fast;
-#[cfg(not(feature = "fast"))]
-mod small;
+#[cfg(any(feature = "encode", not(feature = "fast")))]
+pub(crate) mod small;
 #[cfg(feature = "std")]
 mod stream;
 
@@ -14,6 +14,8 @@ mod stream;
 pub use compress::compress;
 #[cfg(feature = "encode")]
 pub(crate) use compress::{LEVEL, compress_at};
+#[cfg(feature = "encode")]
+pub(crate) use decompress::FRAME_WINDOW;
 pub use decompress::{Decompressor, max_content_len};
 #[cfg(feature = "std")]
 pub use stream::Stream;
