@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Proves that the format crates need neither std nor an allocator, and that the proof can fail.
+# Proves that the format crates need neither std nor an allocator, that compressed packs need no
+# std, and that the proof can fail.
 set -euo pipefail
 
 crates=(lysa-rpack lysa-assets-format skap)
@@ -22,8 +23,10 @@ must_fail_with() {
 probe
 cargo clippy --quiet --manifest-path .ci/no-std-probe/Cargo.toml --target-dir target/no-std-probe -- -D warnings
 probe --features "allocator$(printf ',%s/alloc' "${crates[@]}")"
+probe --features allocator,zstd
+must_fail_with "duplicate lang item" allocator,zstd,lysa-rpack/std
 for crate in "${crates[@]}"; do
     must_fail_with "no global memory allocator" "$crate/alloc"
     must_fail_with "duplicate lang item" "$crate/std"
 done
-echo "no-std: ${crates[*]} build without std, with and without alloc"
+echo "no-std: ${crates[*]} build without std, with and without alloc, and so do compressed packs"

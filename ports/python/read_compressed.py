@@ -215,7 +215,9 @@ def read_listing(
         pieces = []
         for _ in range(data.number(pieces_left)):
             frame, start, length = frame + unzigzag(data.number()), data.number(), data.number()
-            require(0 <= frame < frame_count and start + max(length, 1) <= lengths[frame], data.kind)
+            require(
+                0 <= frame < frame_count and start + max(length, 1) <= lengths[frame], data.kind
+            )
             pieces.append((frame, start, start + length if length else lengths[frame]))
         require(sum(end - start for _, start, end in pieces) <= 64 << 30, "PastLimit")
         require(sum(end - start < lengths[n] for n, start, end in pieces) <= 256, "PastLimit")

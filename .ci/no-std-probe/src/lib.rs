@@ -10,6 +10,12 @@ pub fn is_ours(bytes: &[u8]) -> bool {
         || skap::Pack::parse(bytes).is_ok()
 }
 
+#[cfg(feature = "zstd")]
+pub fn is_compressed(bytes: &[u8]) -> bool {
+    lysa_rpack::framed::Directory::parse(bytes).is_ok()
+        || lysa_rpack::later::Directory::parse(bytes).is_ok()
+}
+
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
     loop {}

@@ -5,6 +5,7 @@ mod assets;
 mod c_header;
 mod case;
 mod catalog;
+mod compressed;
 #[cfg(test)]
 mod hex_dump;
 mod json;
@@ -22,7 +23,14 @@ use anyhow::{Result, ensure};
 use crate::case::Format;
 use crate::tree::Tree;
 
-const FORMATS: [Format; 4] = [assets::FORMAT, rpack::FORMAT, skap::FORMAT, catalog::FORMAT];
+const FORMATS: [Format; 6] = [
+    assets::FORMAT,
+    rpack::FORMAT,
+    compressed::framed::FORMAT,
+    compressed::later::FORMAT,
+    skap::FORMAT,
+    catalog::FORMAT,
+];
 const GOLDEN: &str = "fixtures/contract/golden";
 const INVALID: &str = "fixtures/contract/invalid";
 const EXPECTED: &str = ".expected.json";
