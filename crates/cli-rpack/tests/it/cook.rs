@@ -3,8 +3,8 @@
 use std::fs;
 use std::process::Stdio;
 
+use lysa_cli_support::ByteSize;
 use lysa_lazy_packs::JAVASCRIPT_MODULE;
-use lysa_pack::ByteSize;
 use serde_json::Value;
 
 use crate::{Project, RPACK};

@@ -1,4 +1,4 @@
-//! The next output while it is being written, and its taking the place of the previous one.
+//! The next output while it is being written.
 
 use std::collections::HashMap;
 use std::fs;
@@ -9,10 +9,8 @@ use lysa_replace::replace_file;
 use lysa_vfs::FileStamp;
 use serde::{Deserialize, Serialize};
 
-use super::ownership::Previous;
-use super::staging::Staging;
 use crate::hash::Hash;
-use crate::report::{Mode, OutputFile, Rebuilt};
+use crate::report::{OutputFile, Rebuilt};
 use crate::stop::Stop;
 
 /// A folder to write in.
@@ -55,14 +53,6 @@ pub(crate) struct Contents {
     pub shares: HashMap<String, Share>,
 }
 
-/// The next output, ready to take the previous one's place.
-#[derive(Debug)]
-pub(crate) struct Written {
-    pub mode: Mode,
-    pub contents: Contents,
-    pub(super) previous: Previous,
-}
-
 impl Draft<'_> {
     /// Where to write the file `name`, whose folder is made.
     pub fn place(&self, name: &str) -> Result<PathBuf, Error> {
@@ -103,43 +93,4 @@ impl Entry {
     pub fn new(name: &str, bytes: u64, same_as: Option<PreviousFile>) -> Self {
         Self { file: OutputFile { name: name.to_owned(), bytes }, same_as }
     }
-}
-
-impl Written {
-    pub fn files(&self) -> impl Iterator<Item = &OutputFile> {
-        self.contents.entries.iter().map(|entry| &entry.file)
-    }
-
-    /// Whether it differs from the previous output.
-    pub fn is_changed(&self) -> bool {
-        let entries = &self.contents.entries;
-        entries.len() != self.previous.cooked.len() || entries.iter().any(|it| it.same_as.is_none())
-    }
-
-    pub fn publish(&self, staging: &Staging, stop: &Stop) -> Result<(), Error> {
-        if !self.is_changed() {
-            return Ok(());
-        }
-        let draft = Draft { folder: &staging.replacement(), previous: None, stop };
-        for Entry { file, same_as } in &self.contents.entries {
-            let Some(same) = same_as else { continue };
-            let (old, new) = (staging.target().join(&file.name), draft.place(&file.name)?);
-            // Another build may have replaced it since it was looked at.
-            let is_untouched = FileStamp::of(&old).is_ok_and(|stamp| stamp == same.stamp);
-            take_over(&old, &new)?;
-            if !is_untouched && !same.hash.is_of_file(&new, stop) {
-                return Err(Error::refused(&old, "changed during the build; run it again"));
-            }
-        }
-        for name in &self.previous.hidden {
-            take_over(&staging.target().join(name), &draft.place(name)?)?;
-        }
-        stop.check()?;
-        staging.replace_target()
-    }
-}
-
-/// A link keeps the file's time, so that a sync to a server sees no change.
-fn take_over(old: &Path, new: &Path) -> Result<(), Error> {
-    fs::hard_link(old, new).or_else(|_| fs::copy(old, new).map(drop)).doing("keep", old)
 }

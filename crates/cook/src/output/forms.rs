@@ -6,9 +6,10 @@ use lysa_diagnostics::{Doing, Error};
 use lysa_pack::marks::LOOSE_LIST;
 use lysa_vfs::AssetPath;
 
-use super::draft::{Contents, Draft, Entry, Written};
-use super::ownership::Previous;
+use super::draft::{Contents, Draft, Entry};
+use super::ownership::{Previous, loose_list};
 use super::packs::Packer;
+use super::publish::Written;
 use super::staging::Staging;
 use crate::hash::Hash;
 use crate::page::Page;
@@ -67,8 +68,8 @@ fn loose(
     for marker in markers.filter(|marker| marker.file_name().len() <= MAX_NAME_LEN) {
         entries.push(draft.put(marker.as_str(), &[])?);
     }
-    let list: serde_json::Value = entries.iter().map(|entry| entry.file.name.as_str()).collect();
-    entries.push(draft.put(LOOSE_LIST, format!("{list:#}\n").as_bytes())?);
+    let list = loose_list(entries.iter().map(|entry| entry.file.name.as_str()));
+    entries.push(draft.put(LOOSE_LIST, list.as_bytes())?);
     Ok(Contents { entries, ..Contents::default() })
 }
 

@@ -4,10 +4,11 @@ mod draft;
 mod forms;
 mod ownership;
 mod packs;
+mod publish;
 mod staging;
 
-pub(crate) use draft::Written;
 pub(crate) use forms::write;
 pub(crate) use ownership::Previous;
 pub(crate) use packs::Packer;
+pub(crate) use publish::Written;
 pub(crate) use staging::Staging;

@@ -18,6 +18,8 @@ pub(crate) struct Previous {
     pub cooked: BTreeSet<String>,
     /// Others at its top, such as `.gitignore`, which the next output keeps.
     pub hidden: Vec<String>,
+    /// The folders of a loose build whose files were deleted. Each ends in `/`.
+    pub empty_folders: Vec<String>,
 }
 
 impl Previous {
@@ -38,7 +40,6 @@ impl Previous {
             WASM_READER_FILE_NAME => true,
             _ => files.len() == 1 && is_our_page(&folder.join(name)),
         };
-        // A folder of a loose build is empty if its files were deleted.
         let was_cooked = |name: &String| {
             name.ends_with('/')
                 && listed.range(name.clone()..).take(1).any(|it| it.starts_with(name))
@@ -47,7 +48,11 @@ impl Previous {
             .chain(found.others.iter().filter(|name| !was_cooked(name)))
             .collect();
         if strangers.is_empty() {
-            return Ok(Self { cooked: files.into_iter().collect(), hidden });
+            return Ok(Self {
+                cooked: files.into_iter().collect(),
+                hidden,
+                empty_folders: found.others,
+            });
         }
         let reason = format!(
             "holds {}, which cook did not write. The output folder is replaced as a whole, so move \
@@ -56,6 +61,12 @@ impl Previous {
         );
         Err(Error::refused(folder, reason))
     }
+}
+
+/// The text of the file by which a loose build is known: its other files, as a JSON array.
+pub(super) fn loose_list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let names: BTreeSet<&str> = names.into_iter().filter(|&name| name != LOOSE_LIST).collect();
+    format!("{:#}\n", serde_json::Value::from_iter(names))
 }
 
 #[derive(Default)]

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use lysa_cook::{Cook, Error, FaultKind, Mode, Output};
 use lysa_lazy_packs::{Packs, Status};
-use lysa_vfs::Vfs;
+use lysa_vfs::{FileStamp, Vfs};
 
 use crate::game::{Game, MANIFEST, MODEL, SHIP, assert_says, shipped, tree};
 
@@ -247,4 +247,28 @@ fn a_stopped_build_leaves_the_previous_output_and_nothing_else() {
         assert_eq!(game.output(), before);
         assert_eq!(fs::read_dir(game.path("")).unwrap().count(), 2);
     }
+}
+
+#[test]
+fn a_loose_build_touches_only_what_changed_and_ends_as_a_fresh_one() {
+    let game = Game::new();
+    let origin = r#"{"asset": {"version": "2.0"}, "nodes": [{"name": "Origin"}]}"#;
+    for path in ["old/deep/a.gltf", "old/deep/b.gltf", "emptied/c.gltf", "models/d.gltf"] {
+        game.write(path, origin);
+    }
+    game.cook(Output::Loose).run().unwrap();
+    let stamp = || FileStamp::of(game.path("out/models/ship.assets")).unwrap();
+    let before = stamp();
+
+    game.write("../out/old/.DS_Store", "");
+    game.remove("../out/emptied/c.assets");
+    game.remove("../out/emptied/.wh.c.gltf");
+    game.remove("models/d.gltf");
+    ["old", "emptied"].iter().for_each(|folder| fs::remove_dir_all(game.asset(folder)).unwrap());
+    game.write("new/deep/e.gltf", origin);
+    assert!(game.cook(Output::Loose).run().unwrap().changed);
+    assert_eq!(stamp(), before);
+    assert!(!game.cook(Output::Loose).run().unwrap().changed);
+    Cook::new(game.asset(""), game.path("fresh")).output(Output::Loose).run().unwrap();
+    assert_eq!(game.output(), tree(&game.path("fresh")));
 }
