@@ -22,13 +22,13 @@ pub const fn lane_count<S: Isa>() -> usize {
 
 /// A 16-bit integer for each block. Arithmetic wraps.
 #[derive(Clone, Copy)]
-pub struct Int<S: Isa>(S::i16s);
+pub struct Int<S: Isa>(pub(crate) S::i16s);
 
 /// A float for each block. It must never be NaN, on which CPUs disagree.
 ///
 /// `H` is 1 where a loop takes the halves of the batch in turn, so that its state fits in registers.
 #[derive(Clone, Copy)]
-pub struct Real<S: Isa, const H: usize = 2>([S::f32s; H]);
+pub struct Real<S: Isa, const H: usize = 2>(pub(crate) [S::f32s; H]);
 
 /// Exact sums of products for half of the batch.
 #[derive(Clone, Copy)]
@@ -123,6 +123,23 @@ impl<S: Isa> Int<S> {
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
         Self(self.0.max(other.0))
+    }
+
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        self.max(Self(-self.0))
+    }
+
+    /// Stores the lanes in the vector's own order, in which [`Int::slot`] finds a block.
+    #[inline(always)]
+    pub fn store(self, slots: &mut [i16; MAX_LANES]) {
+        self.0.store_slice(&mut slots[..lane_count::<S>()]);
+    }
+
+    #[inline(always)]
+    pub const fn slot(block: usize) -> usize {
+        let half = lane_count::<S>() / 2;
+        block % half * 2 + block / half % 2
     }
 
     #[inline(always)]
@@ -334,12 +351,29 @@ impl<S: Isa> Real<S> {
         first | second << S::f32s::LEN
     }
 
+    /// Replaces the low bits that `mask` selects with `tag`.
+    #[inline(always)]
+    pub fn with_tag(self, tag: i32, mask: i32) -> Self {
+        Self(each!(|h| ((self.0[h].bitcast::<S::i32s>() & !mask) | tag).bitcast()))
+    }
+
+    /// Like [`with_tag`](Self::with_tag), with another tag in each lane.
+    #[inline(always)]
+    pub fn with_tags(self, tags: Int<S>, mask: i32) -> Self {
+        let tags = tags.pair(Int::splat(self.simd(), 0)).0;
+        Self(each!(|h| ((self.0[h].bitcast::<S::i32s>() & !mask) | tags[h]).bitcast()))
+    }
+
+    /// The low bits that `mask` selects.
+    #[inline(always)]
+    pub fn tag(self, mask: i16) -> Int<S> {
+        Int::<S>::low_halves(each!(|h| self.0[h].bitcast())) & mask
+    }
+
     /// Stores a number below 64 in the lowest bits, where it survives sorting.
     #[inline(always)]
     pub fn tagged(self, tag: Int<S>) -> Self {
-        let tags = tag.pair(Int::splat(self.simd(), 0)).0;
-        let untagged = !Self::TAG_BITS as i32;
-        Self(each!(|h| ((self.0[h].bitcast::<S::i32s>() & untagged) | tags[h]).bitcast()))
+        self.with_tags(tag, Self::TAG_BITS as i32)
     }
 }
 

@@ -4,12 +4,11 @@
 //! follow from the previous ones by a few additions. The last subset is what the others leave. No
 //! line is fitted: the spread along and off each best line is enough for the error model.
 
-use lysa_lanes::{Int, Isa, Real, each, vectorised};
+use lysa_lanes::{Int, Isa, Moments, Real, Spread, each, vectorised};
 
 use super::predict::Predictor;
 use super::shapes::tour;
 use super::shortlists::{Shortlists, key};
-use crate::encode::moments::{Moments, Spread};
 
 /// The number of stops whose moments are held at once.
 const LEG: usize = 16;

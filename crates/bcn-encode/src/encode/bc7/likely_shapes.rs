@@ -4,12 +4,12 @@
 //! are centred and flattened along that line, and one subset's sum is carried along the tour of all
 //! 64 shapes in 16 bits. Only the shapes with the greatest sums get moments and a predicted error.
 
-use lysa_lanes::{Int, Isa, MAX_LANES, Real, each, vectorised};
+use lysa_lanes::{Int, Isa, MAX_LANES, Moments, Real, Spread, each, vectorised};
 
 use super::predict::Predictor;
 use super::shapes::{shapes, tour};
 use super::shortlists::{Shortlists, key};
-use crate::encode::moments::{Moments, Spread};
+use crate::encode::moments::moments_of;
 use crate::encode::subsets::Subsets;
 
 const MOST_SHAPES: usize = 8;
@@ -51,7 +51,7 @@ impl<S: Isa, const C: usize> Predictor<'_, S, C> {
         let members = Int::load(self.simd, &members);
         let subsets = Subsets::from_bits([members ^ -1, members]);
         let counts = subsets.counts(self.simd);
-        let second = Moments::of(self.pixels, &subsets, 1);
+        let second = moments_of(self.pixels, &subsets, 1);
         let parts = [whole.without(&second), second];
         let [first, second] = each!(|s| self.scatter(&parts[s], counts[s].dividing(1.0)).spread());
         first.plus(second)

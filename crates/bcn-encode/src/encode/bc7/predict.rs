@@ -3,12 +3,12 @@
 //! The error has three nearly independent parts: the pixels' distance from the line, the spacing of
 //! the positions on it, and the rounding of its ends.
 
-use lysa_lanes::{Int, Isa, Real, each, vectorised};
+use lysa_lanes::{Int, Isa, Moments, Real, Scatter, Spread, each, vectorised};
 
 use super::costs::{self, Cost};
 use super::modes::Mode;
 use super::shortlists::{Shortlists, key};
-use crate::encode::moments::{Moments, Scatter, Spread};
+use crate::encode::moments::moments_of;
 use crate::encode::subsets::{Subsets, whole_range};
 use crate::encode::tile::Channel;
 
@@ -72,7 +72,7 @@ impl<S: Isa, const C: usize> Predictor<'_, S, C> {
 
     #[inline(always)]
     pub fn whole_moments(&self) -> Moments<S, C> {
-        Moments::of(self.pixels, &Subsets::whole(self.simd), 0)
+        moments_of(self.pixels, &Subsets::whole(self.simd), 0)
     }
 
     #[inline(always)]

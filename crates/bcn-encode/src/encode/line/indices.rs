@@ -5,12 +5,11 @@
 //! and scaled so that the work for each pixel is in 16-bit integers. Errors are measured on the
 //! values that a decoder gives.
 
-use lysa_lanes::{Int, Isa, Real, each, vectorised};
+use lysa_lanes::{Int, Isa, Real, dot, each, vectorised};
 
 use super::depth::Inset;
 use super::grid::Ramps;
 use super::problem::{Lines, Problem, Survey};
-use crate::encode::moments::dot;
 use crate::encode::tile::Channel;
 
 /// The length that a line has in projection, with half a position added at each end.

@@ -10,7 +10,7 @@ use lysa_lanes::{Int, Isa, Real, each, vectorised};
 
 use super::depth::Depth;
 use super::problem::{Lines, Problem, Survey};
-use crate::encode::moments::Moments;
+use crate::encode::moments::moments_of_each;
 use crate::encode::tile::Channel;
 
 impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
@@ -98,7 +98,7 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
             );
             sums = each!(|s| [totals[s][0].unsigned_real(); C]);
         } else {
-            let moments = Moments::of_each(pixels, subsets);
+            let moments = moments_of_each(pixels, subsets);
             for s in 0..N {
                 sums[s] = moments[s].sums;
                 let axis = moments[s].scatter(shares[s]).axis(&self.weights);
