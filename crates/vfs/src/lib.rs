@@ -4,7 +4,7 @@
 //! A [`Vfs`] is a stack of [`Source`]s. The earlier layer wins, directories merge, and a file hides
 //! whatever lower layers hold beneath its name. A layer can also
 //! [delete](AssetPath::deletion_marker) from those below. Names follow the same rules ([`AssetPath`]) in
-//! every source and on every system. Reads take `&self`, hold no lock and return shared [`Bytes`].
+//! every source and on every system. Reads take `&self`, wait for no lock and return shared [`Bytes`].
 //!
 //! ```
 //! use lysa_vfs::{DirSource, MemorySource, Vfs};

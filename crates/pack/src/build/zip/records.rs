@@ -106,3 +106,29 @@ pub(super) fn end(count: u64, offset: u64, len: u64) -> Vec<u8> {
     end.extend(bytes![disk, disk, short_count, short_count, len, offset, comment_len]);
     end
 }
+
+/// Other systems would fill the hole in the file with 5 GiB of real zeros.
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::io::{Seek, SeekFrom, Write};
+
+    use super::{Record, end};
+
+    #[test]
+    fn lengths_and_offsets_past_4_gib_are_read_by_another_reader() {
+        let (mut file, mut directory) = (tempfile::tempfile().unwrap(), Vec::new());
+        for (name, len) in [("huge", 5 << 30), ("after", 3)] {
+            let (offset, crc32) = (file.stream_position().unwrap(), crc32fast::hash(&[0; 3]));
+            let record = Record { name, is_deflated: false, crc32, len, stored_len: len, offset };
+            file.write_all(&record.local_header()).unwrap();
+            file.seek(SeekFrom::Current(len as i64)).unwrap();
+            directory.extend(record.central_header());
+        }
+        let end = end(2, file.stream_position().unwrap(), directory.len() as u64);
+        file.write_all(&[directory, end].concat()).unwrap();
+
+        let mut zip = zip::ZipArchive::new(file).unwrap();
+        assert_eq!(zip.by_name("huge").unwrap().size(), 5 << 30);
+        assert_eq!(std::io::read_to_string(zip.by_name("after").unwrap()).unwrap(), "\0\0\0");
+    }
+}
