@@ -11,6 +11,7 @@ use serde_json::json;
 
 use crate::choice::Choice;
 use crate::output;
+use crate::progress::shown_on;
 
 /// Pack the files under a folder
 ///
@@ -66,10 +67,7 @@ pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
         .strict(arguments.strict);
 
     let bar = byte_bar();
-    let report = builder.write_with_progress(&arguments.output, |progress| {
-        bar.set_length(progress.total);
-        bar.set_position(progress.done);
-    })?;
+    let report = builder.write_with_progress(&arguments.output, shown_on(&bar))?;
     drop(bar);
     tell("warning", &report.warnings);
     print(arguments, &report, stdout)
