@@ -7,9 +7,6 @@ pub struct Options {
     /// The name of the scene to read or, if no scene has that name, its index. Without it, the
     /// default scene is read, else the first, else every node.
     pub scene: Option<String>,
-    /// Leaves a morph target empty if its default weight is zero everywhere. This saves much memory
-    /// when the weights will never change.
-    pub skip_idle_morph_targets: bool,
     /// Takes a texture's WebP or KTX2 image even if it has a PNG or JPEG fallback, as viewers do.
     pub prefer_extension_images: bool,
 }

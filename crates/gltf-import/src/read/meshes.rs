@@ -13,15 +13,12 @@ use crate::data::Views;
 use crate::document::Document;
 use crate::error::{Result, ensure_finite};
 use crate::notes::{Notes, label};
-use crate::options::Options;
-use crate::scene::{Mesh, Node, OmissionKind};
+use crate::scene::{Mesh, OmissionKind};
 
 pub(super) fn read(
     document: &Document,
     views: &Views<'_>,
     used: &Used,
-    nodes: &[Node],
-    options: &Options,
     notes: &Notes,
 ) -> Result<Vec<Mesh>> {
     let root = views.root;
@@ -39,14 +36,13 @@ pub(super) fn read(
         views.budget.foresee(corners, size_of::<u32>(), at)?;
     }
 
-    let wanted_targets = wanted_targets(nodes, &meshes, options);
     #[cfg(feature = "threads")]
     let queue = jobs.par_iter();
     #[cfg(not(feature = "threads"))]
     let queue = jobs.iter();
     let decoded = queue.map(|(mesh, at, json)| {
         let notes = Notes::default();
-        (primitive::read(views, json, at, &wanted_targets[*mesh], &notes), notes)
+        (primitive::read(views, json, at, meshes[*mesh].weights.len(), &notes), notes)
     });
     for ((primitive, noted), (mesh, _, json)) in decoded.collect::<Vec<_>>().into_iter().zip(&jobs)
     {
@@ -109,15 +105,4 @@ fn note_omissions(root: &Root, mesh: &Mesh, notes: &Notes) {
     if mesh.primitives.len() < surfaces {
         notes.omit(OmissionKind::EmptyPrimitive, name());
     }
-}
-
-/// For each mesh, which of its morph targets to decode.
-fn wanted_targets(nodes: &[Node], meshes: &[Mesh], options: &Options) -> Vec<Vec<bool>> {
-    let all = |mesh: &Mesh| vec![!options.skip_idle_morph_targets; mesh.weights.len()];
-    let mut wanted: Vec<_> = meshes.iter().map(all).collect();
-    let of_nodes = nodes.iter().filter_map(|node| Some((node.mesh?, &node.weights)));
-    for (mesh, weights) in meshes.iter().map(|mesh| &mesh.weights).enumerate().chain(of_nodes) {
-        wanted[mesh].iter_mut().zip(weights).for_each(|(is, &weight)| *is |= weight != 0.0);
-    }
-    wanted
 }

@@ -12,13 +12,13 @@ use crate::error::{Result, invalid};
 use crate::notes::Notes;
 use crate::scene::{MorphTarget, Primitive};
 
-/// Reads a primitive that may have triangles, all but its material. It gets a morph target for each
-/// of `wanted_targets`, which is left empty where that is false.
+/// Reads a primitive that may have triangles, all but its material. It gets `target_count` morph
+/// targets, of which those that it lacks are empty.
 pub(super) fn read(
     views: &Views<'_>,
     json: &mesh::Primitive,
     at: &str,
-    wanted_targets: &[bool],
+    target_count: usize,
     notes: &Notes,
 ) -> Result<Primitive> {
     let (decoded_indices, decoded) = match draco::Stream::of(views.root, json, at)? {
@@ -64,14 +64,11 @@ pub(super) fn read(
         positions = accessor.floats(&vertices.rows, positions_at)?;
     }
 
-    views.budget.spend(wanted_targets.len() as u64, size_of::<MorphTarget>(), at)?;
-    let targets = wanted_targets.iter().enumerate().map(|(index, &is_wanted)| {
-        match json.targets.as_ref().and_then(|all| all.get(index)) {
-            Some(target) if is_wanted => vertices.target(index, target),
-            _ => Ok(MorphTarget::default()),
-        }
-    });
-    let targets = targets.collect::<Result<_>>()?;
+    views.budget.spend(target_count as u64, size_of::<MorphTarget>(), at)?;
+    let stated = json.targets.iter().flatten().enumerate();
+    let targets = stated.map(|(index, target)| vertices.target(index, target));
+    let mut targets = targets.collect::<Result<Vec<_>>>()?;
+    targets.resize_with(target_count, MorphTarget::default);
     Ok(Primitive {
         material: None,
         indices,

@@ -68,7 +68,7 @@ fn read(file: &Blob, side_file: Option<&mut SideFile<'_>>, options: &Options) ->
     let images = used_images.iter().map(|index| image(&views, &files, index));
     let images = images.collect::<Result<_>>()?;
     let nodes = nodes::read(&document, &views, &tree, &used, &fittings, &notes)?;
-    let meshes = meshes::read(&document, &views, &used, &nodes, options, &notes)?;
+    let meshes = meshes::read(&document, &views, &used, &notes)?;
     let skins = skins::read(&views, &tree, &used.skins, &notes)?;
     skins::check_joints(&nodes, &meshes, &skins)?;
     let clips = clips::read(&document, &views, &clips, &notes)?;
