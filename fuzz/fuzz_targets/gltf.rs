@@ -1,4 +1,5 @@
-//! glTF and GLB: links, import and conversion, whose output must be a valid `.assets`.
+//! glTF and GLB: links, check, import and conversion, whose output must be a valid `.assets` that
+//! can be exported.
 
 #![no_main]
 
@@ -12,6 +13,7 @@ lysa_fuzz::target!(|data: &[u8]| {
     let is_glb = data.starts_with(b"glTF");
     let model = if is_glb { bytes(data) } else { files.read("model.gltf").unwrap() };
     ok(lysa_gltf_import::links(model.clone()));
+    ok(lysa_gltf_import::check(model.clone(), &Default::default()));
     let mut options = Options::default();
     (options.quality, options.max_size) = (Quality::Fastest, Some(8));
     options.target = Target::ALL[data.len() % Target::ALL.len()];
@@ -21,5 +23,6 @@ lysa_fuzz::target!(|data: &[u8]| {
         if options.target == Target::Lysa {
             AssetsPack::parse(&assets).unwrap().index().unwrap();
         }
+        lysa_convert::export(&assets).unwrap();
     }
 });

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 /// The members of one object.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Object(Map<String, Value>);
 
 impl Object {

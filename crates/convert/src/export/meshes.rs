@@ -1,5 +1,7 @@
 //! Meshes.
 
+use std::{iter, slice};
+
 use glam::Vec3;
 use lysa_assets_format::CullMode;
 use lysa_assets_format::model::{Element, Material, Mesh, MorphTarget, Stream, Surface};
@@ -18,28 +20,26 @@ pub(super) fn mesh(
     buffer: &mut Buffer,
 ) -> Option<Value> {
     let surfaces = of.surfaces.to_vec();
-    let (mut primitives, mut first_vertex) = (Vec::new(), 0_u32);
-    for (number, surface) in surfaces.iter().enumerate() {
-        let material = surface.material.map(|material| &materials[material]);
-        let count = surface.positions.len();
-        // Another writer's surface may use the vertices of its neighbours.
-        let is_closed = surface.indices.iter().all(|index| (index as usize) < count);
-        let (owners, base) = match is_closed {
-            true => (&surfaces[number..=number], 0),
-            false => (&surfaces[..], first_vertex),
-        };
+    let material_of = |surface: &Surface<'_>| surface.material.map(|index| &materials[index]);
+    let (mut primitives, mut first_vertex, mut pooled) = (Vec::new(), 0_u32, None);
+    for surface in &surfaces {
+        let (count, base) = (surface.positions.len(), first_vertex);
         first_vertex = first_vertex.wrapping_add(count as u32);
         if surface.indices.len() < 3 {
             continue;
         }
-        let count = owners.iter().map(|owner| owner.positions.len()).sum();
-        let mut vertices = Vertices { owners, count, buffer };
-        let targets = (0..of.weights.len()).map(|target| vertices.target(target));
-        let primitive = Object::default()
-            .with("targets", targets.collect::<Vec<_>>())
-            .with("attributes", vertices.attributes(surface, material))
-            .with("indices", vertices.indices(surface, base, material))
-            .with("material", surface.material);
+        let mut describe = |owners: &[Surface<'_>]| {
+            let uv_sets = owners.iter().map(|owner| uv_sets_of(owner, material_of(owner))).max();
+            let count = owners.iter().map(|owner| owner.positions.len()).sum();
+            Vertices { owners, count, buffer }.describe(uv_sets.unwrap_or(0), of.weights.len())
+        };
+        // Another writer's surface may use the vertices of its neighbours.
+        let (vertices, base) = match surface.indices.iter().all(|index| (index as usize) < count) {
+            true => (describe(slice::from_ref(surface)), 0),
+            false => (pooled.get_or_insert_with(|| describe(&surfaces)).clone(), base),
+        };
+        let indices = indices(surface, base, material_of(surface), buffer);
+        let primitive = vertices.with("indices", indices).with("material", surface.material);
         primitives.push(Value::from(primitive));
     }
     if primitives.is_empty() {
@@ -52,6 +52,21 @@ pub(super) fn mesh(
     Some(mesh.with("weights", numbers(of.weights.iter())).with("primitives", primitives).into())
 }
 
+fn indices(of: &Surface<'_>, base: u32, material: Option<&Material<'_>>, to: &mut Buffer) -> usize {
+    let mut indices: Vec<u32> = of.indices.iter().map(|i| i.wrapping_add(base)).collect();
+    indices.truncate(indices.len() / 3 * 3);
+    // glTF can only cull the back.
+    if material.is_some_and(|material| material.cull_mode == CullMode::Front) {
+        indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
+    }
+    // The largest number of each size restarts a strip, and is forbidden.
+    if indices.iter().all(|&index| index < u16::MAX.into()) {
+        to.accessor(Usage::Indices, indices.into_iter().map(|index| [index as u16]))
+    } else {
+        to.accessor(Usage::Indices, indices.into_iter().map(|index| [index]))
+    }
+}
+
 /// The vertices of some surfaces, end to end.
 struct Vertices<'a, 'file> {
     owners: &'a [Surface<'file>],
@@ -60,22 +75,14 @@ struct Vertices<'a, 'file> {
 }
 
 impl<'file> Vertices<'_, 'file> {
-    fn indices(&mut self, of: &Surface<'_>, base: u32, material: Option<&Material<'_>>) -> usize {
-        let mut indices: Vec<u32> = of.indices.iter().map(|i| i.wrapping_add(base)).collect();
-        indices.truncate(indices.len() / 3 * 3);
-        // glTF can only cull the back.
-        if material.is_some_and(|material| material.cull_mode == CullMode::Front) {
-            indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
-        }
-        // The largest number of each size restarts a strip, and is forbidden.
-        if self.count <= u16::MAX.into() {
-            self.buffer.accessor(Usage::Indices, indices.into_iter().map(|i| [i as u16]))
-        } else {
-            self.buffer.accessor(Usage::Indices, indices.into_iter().map(|i| [i]))
-        }
+    /// A primitive with its attributes and morph targets.
+    fn describe(mut self, uv_sets: usize, targets: usize) -> Object {
+        let stored = self.owners[0].targets.iter().chain(iter::repeat(MorphTarget::default()));
+        let targets: Vec<Value> = stored.take(targets).map(|target| self.target(target)).collect();
+        Object::default().with("targets", targets).with("attributes", self.attributes(uv_sets))
     }
 
-    fn attributes(&mut self, of: &Surface<'_>, material: Option<&Material<'_>>) -> Object {
+    fn attributes(&mut self, uv_sets: usize) -> Object {
         let normal = |normal| unit(normal, Vec3::Z);
         let tangent = |[x, y, z, w]: [f32; 4]| {
             let [x, y, z] = unit([x, y, z], Vec3::X);
@@ -87,15 +94,15 @@ impl<'file> Vertices<'_, 'file> {
             .with("TANGENT", self.write(Usage::Attribute, |s| Some(s.tangents), tangent))
             .with("COLOR_0", self.write(Usage::Attribute, |s| Some(s.colors), |v| v));
 
-        // glTF allows no gap among the sets, and no slot without its set.
-        let held = of.uv_sets.iter().enumerate().filter(|(_, uvs)| !uvs.is_empty()).last();
-        let sets = held.map_or(0, |(last, _)| last + 1).max(material.map_or(0, uv_sets_used));
-        for set in 0..sets {
+        for set in 0..uv_sets {
             let uvs = self.write(Usage::Attribute, |s| s.uv_sets.iter().nth(set), |v| v);
             let uvs = uvs.unwrap_or_else(|| self.buffer.zeros::<2>(Usage::Attribute, self.count));
             all = all.with(&format!("TEXCOORD_{set}"), uvs);
         }
-        for (set, influences) in of.influences.iter().enumerate() {
+        let influences = self.owners[0].influences.iter();
+        let whole =
+            influences.filter(|set| [set.joints.len(), set.weights.len()] == [self.count; 2]);
+        for (set, influences) in whole.enumerate() {
             let joints = self.buffer.accessor(Usage::Attribute, influences.joints.iter());
             let weights = self.buffer.accessor(Usage::Attribute, influences.weights.iter());
             all =
@@ -105,10 +112,8 @@ impl<'file> Vertices<'_, 'file> {
     }
 
     /// Each target gets positions, as one may not be empty.
-    fn target(&mut self, index: usize) -> Value {
-        let owner = &self.owners[0];
-        let MorphTarget { positions, normals, tangents } =
-            owner.targets.iter().nth(index).unwrap_or_default();
+    fn target(&mut self, of: MorphTarget<'file>) -> Value {
+        let (owner, MorphTarget { positions, normals, tangents }) = (&self.owners[0], of);
         let normals = Some(normals).filter(|_| !owner.normals.is_empty());
         let tangents = Some(tangents).filter(|_| !owner.tangents.is_empty());
         let positions = self.write(Usage::Positions, |_| Some(positions), |v| v);
@@ -136,6 +141,12 @@ impl<'file> Vertices<'_, 'file> {
         let values = streams.iter().flat_map(|stream| stream.iter()).map(fit);
         is_whole.then(|| self.buffer.accessor(usage, values))
     }
+}
+
+/// glTF allows no gap among the sets, and no slot without its set.
+fn uv_sets_of(surface: &Surface<'_>, material: Option<&Material<'_>>) -> usize {
+    let held = surface.uv_sets.iter().enumerate().filter(|(_, uvs)| !uvs.is_empty()).last();
+    held.map_or(0, |(last, _)| last + 1).max(material.map_or(0, uv_sets_used))
 }
 
 fn uv_sets_used(material: &Material<'_>) -> usize {

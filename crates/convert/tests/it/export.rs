@@ -3,11 +3,11 @@
 use std::fs;
 use std::io::Cursor;
 
-use glam::Mat4;
+use glam::{Mat4, Quat};
 use lysa_assets_format::model::{self, Surface};
 use lysa_assets_format::write::{self, Writer};
 use lysa_convert::{Options, Target, export};
-use lysa_gltf_import::{Scene, import};
+use lysa_gltf_import::{Scene, Transform, import};
 use lysa_gltf_test_kit::{
     Gltf, PRIMITIVE, QUAD, QUAD_UVS, assert_near, assert_refused, fixture, flat_png, json,
 };
@@ -173,6 +173,37 @@ fn what_gltf_forbids_is_not_written() {
     let primitive = &scene.meshes[0].primitives[0];
     assert_eq!(primitive.normals[..2], [[0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]);
     assert_eq!(primitive.uv_sets, [[[0.0; 2]; 3].as_slice(), &QUAD_UVS[..3]]);
+}
+
+#[test]
+fn an_instance_with_a_short_quaternion_keeps_its_shape_with_whole_ones() {
+    let at = "nodes.0.extensions.EXT_mesh_gpu_instancing.attributes.ROTATION";
+    round_trip(&Gltf::quad().data(at, &[[0.3_f32, 0.2, 0.0, 0.8]]).glb(), |source, copy| {
+        let drawn = copy.nodes.iter().find(|node| node.mesh.is_some()).unwrap();
+        let wanted = source.nodes[0].instances[0].matrix();
+        (0..4).for_each(|column| assert_near(drawn.world[column], wanted[column]));
+        for node in &copy.nodes {
+            let Transform::Trs(trs) = node.transform else { panic!("{node:?} has a matrix") };
+            assert!(Quat::from_array(trs.rotation).is_normalized());
+        }
+    });
+}
+
+#[test]
+fn the_files_of_other_writers_are_exported_or_say_what_is_left_out() {
+    let golden =
+        |name: &str| fs::read(fixture(&format!("contract/frozen/0.1/{name}.assets"))).unwrap();
+    let odd = golden("odd-but-allowed");
+    let surfaces = model::Model::parse(&odd).unwrap().meshes.into_iter().flat_map(|m| m.surfaces);
+    let triangles: usize = surfaces.map(|surface| surface.indices.len() / 3).sum();
+    let scene = read(export(&odd).unwrap().glb);
+    let primitives = scene.meshes.iter().flat_map(|mesh| &mesh.primitives);
+    assert_eq!(primitives.map(|primitive| primitive.indices.len() / 3).sum::<usize>(), triangles);
+    let warnings = export(&golden("every-format")).unwrap().warnings;
+    assert!(
+        warnings.len() == 6 && warnings.iter().any(|text| text.contains("BC6H")),
+        "{warnings:?}"
+    );
 }
 
 #[test]
