@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::hash::Hash;
 
+const MAKER_VERSION: &str = "the converter";
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Recipe {
     /// What is built, such as `models/ship.assets`.
@@ -26,6 +28,10 @@ impl Recipe {
     pub fn setting(mut self, name: &str, value: impl ToString) -> Self {
         self.settings.insert(name.to_owned(), value.to_string());
         self
+    }
+
+    pub fn version(self, version: String) -> Self {
+        self.setting(MAKER_VERSION, version)
     }
 
     /// Adds every field of `options`, a struct that derives `Debug`, so that none can be forgotten.
@@ -53,6 +59,10 @@ impl Recipe {
 
     /// How this differs from an earlier recipe for the same product. Empty if it does not.
     pub fn changes_since(&self, earlier: &Self) -> String {
+        // Another version has other options too, which would only hide the cause.
+        if self.settings.get(MAKER_VERSION) != earlier.settings.get(MAKER_VERSION) {
+            return "the cache has it from another version of the converter".to_owned();
+        }
         let mut changes = Vec::new();
         for (name, now) in &self.settings {
             let before = earlier.settings.get(name).map_or("nothing", String::as_str);
@@ -90,6 +100,13 @@ mod tests {
         side: Option<u32>,
         scene: String,
         inner: Option<Box<Options>>,
+    }
+
+    #[test]
+    fn another_converter_gives_another_key() {
+        let [old, new] = ["1", "2"].map(|version| Recipe::new("a").version(version.into()));
+        assert_ne!(old.key(), new.key());
+        assert!(new.changes_since(&old).contains("another version"));
     }
 
     #[test]

@@ -104,7 +104,7 @@ impl<'a> Step<'a> {
         let hashes = self.inputs.iter().map(|&input| Ok((input, sources.hash(input, stop)?)));
         let recipe = Recipe::new(&self.product).files(hashes.collect::<Result<Vec<_>, Error>>()?);
         Ok(match &self.maker {
-            Some(maker) => recipe.setting("the converter", maker.version()).options(maker),
+            Some(maker) => recipe.version(maker.version()).options(maker),
             None => recipe,
         })
     }
