@@ -8,7 +8,8 @@ use lysa_fuzz::ok;
 
 lysa_fuzz::target!(|data: &[u8]| {
     let Some((&[code, low, high], rest)) = data.split_first_chunk() else { return };
-    let (mut decoder, mut content) = (Decoder::new(), vec![0; u16::from_le_bytes([low, high]).into()]);
+    let (mut decoder, mut content) =
+        (Decoder::new(), vec![0; u16::from_le_bytes([low, high]).into()]);
     ok(decoder.decode(&[&[code], rest].concat(), &mut content));
     ok(decoder.decode(&[&[code], &lysa_frames::zstd::compress(rest)[..]].concat(), &mut content));
     // Streams always go through the small decoder.
@@ -16,7 +17,8 @@ lysa_fuzz::target!(|data: &[u8]| {
     ok(std::io::copy(&mut stream, &mut std::io::sink()));
 
     let original = &rest[..rest.len().min(MAX_LEN)];
-    let stored = lysa_frames::encode(original, Content::ALL[usize::from(code) % Content::ALL.len()]);
+    let stored =
+        lysa_frames::encode(original, Content::ALL[usize::from(code) % Content::ALL.len()]);
     content.resize(original.len(), 0);
     decoder.decode(&stored, &mut content).unwrap();
     assert!(content == original);

@@ -29,7 +29,9 @@ fn pack_with(frame_count: usize, listing: &[u8]) -> Vec<u8> {
     let record = [&101_u32.to_le_bytes()[..], &lysa_frames::hash(&FRAME).to_le_bytes()].concat();
     let len = HEADER_LEN + stored.len() + frame_count * (record.len() + FRAME.len()) + 8;
     let mut pack = [&framed::MAGIC[..], &2_u32.to_le_bytes(), &(len as u64).to_le_bytes()].concat();
-    pack.extend([frame_count, stored.len(), listing.len()].map(|n| (n as u32).to_le_bytes()).concat());
+    pack.extend(
+        [frame_count, stored.len(), listing.len()].map(|n| (n as u32).to_le_bytes()).concat(),
+    );
     pack.extend([stored, record.repeat(frame_count)].concat());
     pack.extend(lysa_frames::hash(&pack).to_le_bytes());
     [pack, FRAME.repeat(frame_count)].concat()
@@ -40,7 +42,10 @@ fn read_framed(pack: &[u8]) {
     let mut reader = Reader::new();
     ok(reader.verify(pack, &directory));
     assert_eq!(Plan::new(Some(&directory), &directory).missing_len(), 0);
-    assert!(directory.shares().iter().map(|share| share.stored_len).sum::<u64>() <= directory.header().pack_len());
+    assert!(
+        directory.shares().iter().map(|share| share.stored_len).sum::<u64>()
+            <= directory.header().pack_len()
+    );
     for file in directory.files().filter(|file| file.len() < 1 << 24) {
         assert_eq!(directory.find(file.path()).map(|found| found.number()), Some(file.number()));
         let Some(whole) = ok(reader.read(pack, file)) else { continue };

@@ -13,8 +13,8 @@ const SHIP_BUFFER: &str = "DutchShip/dutch_ship_medium.bin";
 /// Paints noise over a square that lies across the block grid, which is the costliest repaint.
 pub fn repaint(models: &Path) -> Result<()> {
     let mut image = image::open(models.join(IMAGE))?.into_rgb8();
-    for (x, y) in (0..128 * 128).map(|at| (701 + at % 128, 901 + at / 128)) {
-        let [_, red, green, blue] = (x * y).wrapping_mul(0x9e37_79b9_u32).to_le_bytes();
+    for (x, y) in (0..128 * 128_u32).map(|at| (701 + at % 128, 901 + at / 128)) {
+        let [_, red, green, blue] = (x * y).wrapping_mul(0x9e37_79b9).to_le_bytes();
         image.put_pixel(x, y, image::Rgb([red, green, blue]));
     }
     Ok(image.save(models.join(IMAGE))?)

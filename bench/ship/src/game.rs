@@ -54,7 +54,9 @@ impl Game {
     fn cook(&self, compression: Compression) -> Result<PathBuf> {
         let output = self.0.path().join(format!("{compression:?}"));
         let cook = Cook::new(self.sources(), &output).cache(self.0.path().join("cache"));
-        cook.compression(compression).run().map_err(|error| anyhow!("{error}: {:?}", error.faults()))?;
+        cook.compression(compression)
+            .run()
+            .map_err(|error| anyhow!("{error}: {:?}", error.faults()))?;
         Ok(output.join("game.rpack"))
     }
 }

@@ -54,7 +54,10 @@ fn patches(models: &Game, mut old: Vec<u8>, table: &mut Table) -> Result<()> {
         let new = models.framed()?;
         let patch = patch::diff_bytes(&old, &new, &Options::default())?;
         ensure!(new != old, "{name} changed nothing");
-        ensure!(patch::apply_bytes(&old, &patch, u64::MAX)? == new, "the patch for {name} is wrong");
+        ensure!(
+            patch::apply_bytes(&old, &patch, u64::MAX)? == new,
+            "the patch for {name} is wrong"
+        );
         table.row(&format!("Patch for {name}"), Unit::Bytes, patch.len() as f64, targets);
 
         let directory = Directory::parse(&new)?;
