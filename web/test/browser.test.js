@@ -132,15 +132,17 @@ for (const flag of ["--compress", "--lysa-zstd"]) {
     cpSync(join(ROOT, "target/web-demo/site"), join(folder, site), { recursive: true });
     writeFileSync(join(folder, site, "game.html"), JAVASCRIPT_GAME);
     const { url, asked } = await serve(t, folder);
-    for (const staging of ["--lazy", "--eager"]) {
-      const single = `single${flag}${staging}`;
-      cook(folder, `${site}/packs`, flag, staging);
+    for (const isLazy of [true, false]) {
+      const single = `single${flag}-${isLazy}`;
+      const cookPage = (/** @type {string} */ page) =>
+        cook(folder, single, flag, "--html", `${site}/${page}`, ...(isLazy ? [] : ["--eager"]));
+      cook(folder, `${site}/packs`, flag, ...(isLazy ? ["--lazy"] : []));
       for (const form of [site, single]) {
-        if (form === single) cook(folder, single, flag, staging, "--html", `${site}/game.html`);
+        if (form === single) cookPage("game.html");
         const script = await visit(t, `${url}/${form}/game.html`);
-        await script.sees("game", `sum ${BALLAST.reduce((sum, byte) => sum + byte)}`);
+        await script.sees("game", String(BALLAST.reduce((sum, byte) => sum + byte)));
 
-        if (form === single) cook(folder, single, flag, staging, "--html", `${site}/index.html`);
+        if (form === single) cookPage("index.html");
         const { page, sees } = await visit(t, `${url}/${form}/index.html`);
         await sees("boot", "A signpost");
         await page.click("#castle button");

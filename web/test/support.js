@@ -28,7 +28,7 @@ export function scratch() {
 /** @param {string} folder @param {string} output @param {string[]} flags */
 export function cook(folder, output, ...flags) {
   const rpack = process.env.RPACK ?? join(ROOT, "target/debug/rpack");
-  execFileSync(rpack, ["cook", "assets", "-o", output, ...flags], { cwd: folder });
+  execFileSync(rpack, ["cook", "assets", "-o", output, ...flags], { cwd: folder, stdio: "pipe" });
 }
 
 /** @typedef {(body: Buffer, response: import("node:http").ServerResponse) => void} Mischief */

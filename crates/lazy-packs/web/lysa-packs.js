@@ -67,7 +67,7 @@ class Fields {
 export function readRpack(bytes) {
   const file = new Fields(bytes);
   const start = String.fromCharCode(...file.part(0, 6));
-  ensure(start !== "LYFRAM", "Framed", "the .rpack is compressed, so only openPacks can read it");
+  ensure(start !== "\x89FRAME", "Framed", "the .rpack is compressed, so only openPacks can read it");
   ensure("LYPACK".startsWith(start), "NotAPack", "not an .rpack: it does not start with LYPACK");
   file.need(HEADER);
   ensure(file.u32(6) === 1, "UnsupportedVersion", `the .rpack is version ${file.u32(6)}, not 1`);
