@@ -9,7 +9,7 @@ import { pathToFileURL } from "node:url";
 
 import { chromium } from "playwright-core";
 
-import { BALLAST, ROOT, cook, corrupt, scratch, serve } from "./support.js";
+import { BALLAST, ROOT, SMALL_BALLAST, cook, corrupt, scratch, serve } from "./support.js";
 
 const folder = scratch();
 cpSync(join(ROOT, "target/web-demo/site"), join(folder, "site"), { recursive: true });
@@ -128,19 +128,19 @@ test("one JavaScript game runs in both forms, and decodes nothing before its fir
 
 for (const flag of ["--compress", "--lysa-zstd"]) {
   test(`with ${flag}, both games run from separate files and from one page, lazy or eager`, async (t) => {
-    const site = `site${flag}`;
+    const [folder, site] = [scratch(SMALL_BALLAST), "site"];
     cpSync(join(ROOT, "target/web-demo/site"), join(folder, site), { recursive: true });
     writeFileSync(join(folder, site, "game.html"), JAVASCRIPT_GAME);
     const { url, asked } = await serve(t, folder);
     for (const isLazy of [true, false]) {
-      const single = `single${flag}-${isLazy}`;
+      const single = isLazy ? "lazy" : "eager";
       const cookPage = (/** @type {string} */ page) =>
         cook(folder, single, flag, "--html", `${site}/${page}`, ...(isLazy ? [] : ["--eager"]));
       cook(folder, `${site}/packs`, flag, ...(isLazy ? ["--lazy"] : []));
       for (const form of [site, single]) {
         if (form === single) cookPage("game.html");
         const script = await visit(t, `${url}/${form}/game.html`);
-        await script.sees("game", String(BALLAST.reduce((sum, byte) => sum + byte)));
+        await script.sees("game", String(SMALL_BALLAST.reduce((sum, byte) => sum + byte)));
 
         if (form === single) cookPage("index.html");
         const { page, sees } = await visit(t, `${url}/${form}/index.html`);

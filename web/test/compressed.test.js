@@ -6,9 +6,9 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { openPacks, parseCatalog, readRpack } from "../../crates/lazy-packs/web/lysa-packs.js";
-import { ROOT, cook, load, scratch, serve } from "./support.js";
+import { ROOT, SMALL_BALLAST, cook, load, scratch, serve } from "./support.js";
 
-const folder = scratch();
+const folder = scratch(SMALL_BALLAST);
 // A model's blocks, vertices and indices each pass through a filter of their own.
 cpSync(join(ROOT, "fixtures/demo/res/models/courtyard.glb"), join(folder, "assets/castle/courtyard.glb"));
 writeFileSync(join(folder, "assets/forest/vide é.txt"), "");

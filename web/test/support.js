@@ -14,14 +14,17 @@ export const ROOT = join(import.meta.dirname, "../..");
 /** Large enough to take several updates, and of a length that leaves base64 padding. */
 export const BALLAST = Uint8Array.from({ length: 5_000_001 }, (_, n) => (n * n) % 251);
 
+/** Two frames of a compressed pack. A debug build takes long to compress more. */
+export const SMALL_BALLAST = BALLAST.slice(0, 300_000);
+
 const MEDIA_TYPES = new Map([[".html", "text/html"], [".js", "text/javascript"], [".wasm", "application/wasm"]]);
 
 /** A folder that goes when the tests end, with the demo's assets and the ballast in `assets`. */
-export function scratch() {
+export function scratch(ballast = BALLAST) {
   const folder = mkdtempSync(join(tmpdir(), "lysa-web-"));
   process.on("exit", () => rmSync(folder, { recursive: true }));
   cpSync(join(ROOT, "web/demo/assets"), join(folder, "assets"), { recursive: true });
-  writeFileSync(join(folder, "assets/castle/ballast.bin"), BALLAST);
+  writeFileSync(join(folder, "assets/castle/ballast.bin"), ballast);
   return folder;
 }
 
