@@ -121,7 +121,9 @@ impl Rebuild<'_> {
                 }
             }
             _ => {
-                return Err(self.patch.invalid("an instruction is empty, too long or out of place"));
+                return Err(self
+                    .patch
+                    .invalid("an instruction is empty, too long or out of place"));
             }
         }
         Ok(())

@@ -181,3 +181,21 @@ fn progress_reaches_its_total_and_lfs_pointers_are_refused() {
         assert!(error.to_string().starts_with("big.glb: it is a Git LFS pointer"));
     }
 }
+
+#[test]
+fn smaller_levels_get_shorter_frames_and_a_cubes_blocks_are_filtered_too() {
+    let levels = [blocks(6, 1024), blocks(7, 512)];
+    let flat = Texture::new(TextureFormat::BC7, Shape::flat(1024, 1024), levels).unwrap();
+    let shape = Shape { cube: true, ..Shape::flat(128, 128) };
+    let levels =
+        [128, 64].map(|side| (0..6).flat_map(|face| blocks(face, side)).collect::<Vec<_>>());
+    let cube = Texture::new(TextureFormat::BC7, shape, levels).unwrap();
+    let (mut dds, mut ktx2) = (Vec::new(), Vec::new());
+    cube.write_dds(&mut dds).and_then(|()| flat.write_ktx2(&mut ktx2)).unwrap();
+
+    let (directory, _) = framed(&files([("cube", dds), ("flat", ktx2)]));
+    let after_header =
+        |path| directory.find(path).unwrap().pieces().skip(1).map(|piece| piece.len >> 10);
+    assert!(after_header("cube").eq([120]));
+    assert!(after_header("flat").eq([64, 64, 64, 64, 256, 256, 256, 256]));
+}

@@ -7,6 +7,10 @@ use crate::build::cache::Cache;
 use crate::build::input::Planned;
 use crate::error::Result;
 
+/// A small repaint changes a frame of every level. Shorter frames compress worse, but these levels
+/// are only a quarter of an image.
+const MIPS_LEN: usize = 64 << 10;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Cut {
     pub len: u32,
@@ -49,7 +53,9 @@ fn cut(file: &Planned<'_>) -> Result<Vec<u8>> {
             let ahead = &mut buffer[..(region.range.end - offset).min(MAX_LEN as u64 + 1) as usize];
             file.read_at(offset, ahead)?;
             let len = match role {
+                // An edit changes these in place.
                 Role::IMAGE => ahead.len().min(MAX_LEN - MAX_LEN % content.element_len()),
+                Role::MIPS => ahead.len().min(MIPS_LEN - MIPS_LEN % content.element_len()),
                 _ => cut_point(ahead, content),
             };
             let hash = blake3::hash(&ahead[..len]).into();

@@ -30,15 +30,21 @@ pub(super) struct Role(pub u8);
 impl Role {
     /// A file, or a part of one, of which nothing is known.
     pub const OTHER: Self = Self(0);
-    /// Pixels or blocks, which an edit changes in place.
+    /// The largest level of an image.
     pub const IMAGE: Self = Self(1);
-    const TABLES: Self = Self(2);
-    const INDICES: Self = Self(3);
-    const KEYS: Self = Self(4);
+    /// Its other levels.
+    pub const MIPS: Self = Self(2);
+    const TABLES: Self = Self(3);
+    const INDICES: Self = Self(4);
+    const KEYS: Self = Self(5);
+
+    fn is_texels(self) -> bool {
+        self == Self::IMAGE || self == Self::MIPS
+    }
 
     /// A model's first four streams are its positions, normals, UVs and tangents.
     fn vertices(stream: usize) -> Self {
-        Self(5 + stream.min(4) as u8)
+        Self(6 + stream.min(4) as u8)
     }
 }
 
@@ -78,7 +84,7 @@ fn parse(
         }
         (unread, step) = (start..end, 2 * step);
         let regions = regions_of(&bytes);
-        let first_image = regions.iter().flatten().find(|region| region.role == Role::IMAGE);
+        let first_image = regions.iter().flatten().find(|region| region.role.is_texels());
         if unread.is_empty() || first_image.is_some_and(|image| image.range.start <= start as u64) {
             return Ok(regions);
         }
@@ -88,6 +94,7 @@ fn parse(
 fn of_model(bytes: &[u8]) -> Option<Vec<Region>> {
     let (mut regions, mut streams) = (Vec::<Region>::new(), 0..);
     for region in Container::parse(bytes).ok()?.regions() {
+        let range = region.range.start as u64..region.range.end as u64;
         let (content, role) = match region.content {
             model::Content::Indices => (Content::Indices, Role::INDICES),
             model::Content::Vertices { stride } => {
@@ -95,15 +102,17 @@ fn of_model(bytes: &[u8]) -> Option<Vec<Region>> {
             }
             model::Content::Keys { stride } => (floats(stride), Role::KEYS),
             model::Content::Image(image) => {
-                let format = image.format().texture_format();
-                (format.map_or(Content::Bytes, texels), Role::IMAGE)
+                let content = image.format().texture_format().map_or(Content::Bytes, texels);
+                let mips = image.levels().nth(1).map(|level| range.start + level.offset_in_image());
+                let top = range.start..mips.unwrap_or(range.end).min(range.end);
+                regions.extend(levels(range, top, content));
+                continue;
             }
             _ => (Content::Bytes, Role::TABLES),
         };
-        let range = region.range.start as u64..region.range.end as u64;
         let is_gap = role == Role::TABLES && range.end - range.start <= MAX_GAP_LEN;
         match regions.last_mut() {
-            Some(last) if is_gap && last.role != Role::IMAGE => last.range.end = range.end,
+            Some(last) if is_gap && !last.role.is_texels() => last.range.end = range.end,
             _ => regions.push(Region { range, content, role }),
         }
     }
@@ -112,14 +121,34 @@ fn of_model(bytes: &[u8]) -> Option<Vec<Region>> {
 
 fn of_texture(bytes: &[u8]) -> Option<Vec<Region>> {
     let texture = Texture::parse(bytes).ok()?;
-    // The levels end the file. One that had to be converted or inflated does not lie in it.
-    let starts = texture.levels().map(|level| bytes.element_offset(level.first()?));
-    let start = starts.min()?? as u64;
-    let content = texels(texture.format());
-    Some(vec![
-        Region { range: 0..start, content: Content::Bytes, role: Role::TABLES },
-        Region { range: start..bytes.len() as u64, content, role: Role::IMAGE },
-    ])
+    let (format, end) = (texture.format(), bytes.len() as u64);
+    // The levels end the file, but one that had to be converted, inflated or gathered is a copy.
+    let in_place = texture.levels().map(|level| {
+        let start = bytes.element_offset(level.first()?)? as u64;
+        Some(start..start + level.len() as u64)
+    });
+    let (start, top) = match in_place.collect::<Option<Vec<_>>>() {
+        Some(levels) => (levels.iter().map(|level| level.start).min()?, levels[0].clone()),
+        // A DDS holds the faces of a cube, or an array's layers, each with its own levels.
+        None if bytes.starts_with(b"DDS ") && format.is_compressed() => {
+            let start = end.checked_sub(texture.levels().map(|level| level.len() as u64).sum())?;
+            (start, start..end)
+        }
+        None => return None,
+    };
+    let header = Region { range: 0..start, content: Content::Bytes, role: Role::TABLES };
+    Some([header].into_iter().chain(levels(start..end, top, texels(format))).collect())
+}
+
+/// The regions of an image whose largest level lies at `top`.
+fn levels(all: Range<u64>, top: Range<u64>, content: Content) -> impl Iterator<Item = Region> {
+    let (before, after) = (all.start..top.start, top.end..all.end);
+    let parts = [(before, Role::MIPS), (top, Role::IMAGE), (after, Role::MIPS)].into_iter();
+    parts.filter(|(range, _)| !range.is_empty()).map(move |(range, role)| Region {
+        range,
+        content,
+        role,
+    })
 }
 
 fn floats(stride: usize) -> Content {
