@@ -28,7 +28,7 @@ pub fn measure(framed: Vec<u8>, zip: Vec<u8>, table: &mut Table) -> Result<()> {
     let [bare, one, two, zipped] = measure::race(
         ROUNDS,
         [
-            &mut || files.iter().for_each(|file| drop(black_box(decode_bare(&framed, file)))),
+            &mut || decode_bare(&framed, &files),
             &mut || read_all(&ours, &files, 1),
             &mut || read_all(&ours, &files, 2),
             &mut || read_all(&zip, &files, 1),
@@ -43,23 +43,15 @@ pub fn measure(framed: Vec<u8>, zip: Vec<u8>, table: &mut Table) -> Result<()> {
     Ok(())
 }
 
-/// Decodes a file's frames into new memory, as a read does, but neither checks nor unfilters them.
-fn decode_bare(pack: &[u8], file: &File<'_>) -> Vec<u8> {
-    let (mut output, mut len) = (vec![0; 2 * file.len() as usize + ROOM], 0);
-    let mut decompressor = Decompressor::new();
-    for (frame, piece) in file.frames().zip(file.pieces()) {
+/// Only decompresses each frame, into one buffer that stays in the processor's cache.
+fn decode_bare(pack: &[u8], files: &[File<'_>]) {
+    let (mut decompressor, mut output) = (Decompressor::new(), vec![0; ROOM]);
+    for frame in files.iter().flat_map(File::frames) {
         let stored = &pack[frame.offset as usize..][..frame.stored_len as usize];
-        let room = &mut output[len..][..ROOM];
-        let decoded = match lysa_frames::compressed_part(stored) {
-            Some(data) => decompressor.decompress(data, room).expect("the pack was just checked"),
-            None => {
-                room[..stored.len()].copy_from_slice(stored);
-                stored.len()
-            }
-        };
-        len += decoded.min(2 * piece.len as usize);
+        if let Some(data) = lysa_frames::compressed_part(stored) {
+            black_box(decompressor.decompress(data, &mut output).expect("the pack was checked"));
+        }
     }
-    output
 }
 
 fn read_all(vfs: &Vfs, files: &[File<'_>], threads: usize) {

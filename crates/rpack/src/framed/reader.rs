@@ -4,6 +4,7 @@ use core::fmt;
 use core::ops::Range;
 
 use lysa_frames::Decoder;
+use zerocopy::FromZeros;
 
 use super::directory::{Directory, File};
 use super::error::Error;
@@ -72,15 +73,9 @@ impl Reader {
         storage: &S,
         file: File<'_>,
     ) -> Result<Vec<u8>, S::Error> {
-        let mut content = Vec::new();
         let len = usize::try_from(file.len()).unwrap_or(usize::MAX);
-        content.try_reserve_exact(len).map_err(|_| Error::OutOfMemory(file.len()))?;
-        for (frame, piece) in file.pieces_from(0) {
-            // Zeroing one piece at a time leaves it in the processor's cache for the decoder.
-            let start = content.len();
-            content.resize(start + piece.len as usize, 0);
-            self.read_piece(storage, frame, piece, &mut content[start..])?;
-        }
+        let mut content = u8::new_vec_zeroed(len).map_err(|_| Error::OutOfMemory(file.len()))?;
+        self.read_at(storage, file, 0, &mut content)?;
         Ok(content)
     }
 
