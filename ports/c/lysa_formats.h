@@ -13,6 +13,8 @@
 
 #define ASSETS_MAGIC "ASSETS"
 #define ASSETS_VERSION 1u
+#define ASSETS_VERSION_2 2u
+#define ASSETS_TRAILER_MAGIC "WHOLEMDL"
 #define ASSETS_NONE 4294967295u
 #define ASSETS_FORMAT_R8 0u
 #define ASSETS_FORMAT_RG8 4u
@@ -70,7 +72,8 @@
 
 typedef struct {
     uint8_t magic[6];
-    uint8_t pad0[2];
+    uint8_t has_tail;
+    uint8_t pad0;
     uint32_t version;
     uint32_t image_count;
     uint32_t texture_count;
@@ -83,7 +86,8 @@ typedef struct {
 } assets_header;
 static_assert(sizeof(assets_header) == 48, "size");
 static_assert(offsetof(assets_header, magic) == 0, "offset");
-static_assert(offsetof(assets_header, pad0) == 6, "offset");
+static_assert(offsetof(assets_header, has_tail) == 6, "offset");
+static_assert(offsetof(assets_header, pad0) == 7, "offset");
 static_assert(offsetof(assets_header, version) == 8, "offset");
 static_assert(offsetof(assets_header, image_count) == 12, "offset");
 static_assert(offsetof(assets_header, texture_count) == 16, "offset");
@@ -273,6 +277,58 @@ static_assert(offsetof(assets_track, node) == 0, "offset");
 static_assert(offsetof(assets_track, kind) == 4, "offset");
 static_assert(offsetof(assets_track, interpolation) == 8, "offset");
 static_assert(offsetof(assets_track, key_count) == 12, "offset");
+
+typedef struct {
+    uint64_t tail_len;
+    uint64_t chunks_len;
+    uint32_t checksum;
+    uint8_t pad0[4];
+    uint8_t magic[8];
+} assets_trailer;
+static_assert(sizeof(assets_trailer) == 32, "size");
+static_assert(offsetof(assets_trailer, tail_len) == 0, "offset");
+static_assert(offsetof(assets_trailer, chunks_len) == 8, "offset");
+static_assert(offsetof(assets_trailer, checksum) == 16, "offset");
+static_assert(offsetof(assets_trailer, pad0) == 20, "offset");
+static_assert(offsetof(assets_trailer, magic) == 24, "offset");
+
+typedef struct {
+    uint8_t tag[4];
+    uint64_t len;
+} assets_chunk;
+static_assert(sizeof(assets_chunk) == 12, "size");
+static_assert(offsetof(assets_chunk, tag) == 0, "offset");
+static_assert(offsetof(assets_chunk, len) == 4, "offset");
+
+typedef struct {
+    uint64_t offset;
+    uint32_t count;
+    uint32_t stride;
+    uint32_t encoding;
+    uint32_t base;
+} assets_stream;
+static_assert(sizeof(assets_stream) == 24, "size");
+static_assert(offsetof(assets_stream, offset) == 0, "offset");
+static_assert(offsetof(assets_stream, count) == 8, "offset");
+static_assert(offsetof(assets_stream, stride) == 12, "offset");
+static_assert(offsetof(assets_stream, encoding) == 16, "offset");
+static_assert(offsetof(assets_stream, base) == 20, "offset");
+
+typedef struct {
+    uint32_t format;
+    uint32_t width;
+    uint32_t height;
+    uint32_t level_count;
+    uint64_t data_offset;
+    uint64_t data_size;
+} assets_pixels;
+static_assert(sizeof(assets_pixels) == 32, "size");
+static_assert(offsetof(assets_pixels, format) == 0, "offset");
+static_assert(offsetof(assets_pixels, width) == 4, "offset");
+static_assert(offsetof(assets_pixels, height) == 8, "offset");
+static_assert(offsetof(assets_pixels, level_count) == 12, "offset");
+static_assert(offsetof(assets_pixels, data_offset) == 16, "offset");
+static_assert(offsetof(assets_pixels, data_size) == 24, "offset");
 
 typedef struct {
     uint8_t magic[6];
