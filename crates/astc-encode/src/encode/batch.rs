@@ -42,14 +42,16 @@ impl<S: Isa, const C: usize> Batch<S, C> {
         let simd = self.simd;
         vectorised!(simd, {
             let len = members.records_per_block.min(16);
-            let blocks: [_; MAX_LANES] = each!(|lane| {
-                &members.records[usize::from(queued[lane % lane_count::<S>()]) * len..][..len]
-            });
+            let (queued, mut starts) = (&queued[..lane_count::<S>()], [0; MAX_LANES]);
+            for lane in 0..lane_count::<S>() {
+                starts[lane] = u32::from(queued[lane]) * len as u32;
+            }
             for record in 0..len {
+                let records = &members.records[record..];
                 let pairs = gather_records(
                     simd,
                     #[inline(always)]
-                    |lane| blocks[lane][record],
+                    |lane| records[starts[lane] as usize],
                 );
                 for i in 0..4 {
                     self.pixels[4 * record + i] = each!(|c| {

@@ -72,7 +72,7 @@ pub struct Round {
 pub struct Depth {
     /// How many steps the pixels are first taken to stop short of each end. There is at least one.
     pub starts: &'static [[f32; 2]],
-    /// How often the best start gets new ends from its own weights.
+    /// How often the best start gets new ends from its own weights, and its grid is polished.
     pub refits: usize,
     /// Whether lines that can be contracted are also tried without.
     pub tries_all_ends: bool,
@@ -80,7 +80,7 @@ pub struct Depth {
 
 #[rustfmt::skip]
 const STARTS: [[f32; 2]; 12] = [
-    [-0.15, -0.15], [0.6, -0.45], [-0.3, 0.7], [-0.05, -0.35], [0.7, 0.7], [-0.35, 0.1],
+    [-0.25, -0.25], [0.6, -0.45], [-0.3, 0.7], [-0.05, -0.35], [0.7, 0.7], [-0.35, 0.1],
     [-0.65, -0.4], [0.15, 0.1], [1.25, -0.25], [0.0, 1.1], [0.2, -1.1], [1.35, 1.35],
 ];
 
@@ -101,68 +101,81 @@ const fn round(passes: usize, factor: f32, gain: f32, depth: Depth) -> Round {
 }
 
 const QUICK: Depth = depth(1, 0, false);
-const UNTRIED: Breadth = lines(0.0, 0, 0, 1);
+const CAREFUL: Depth = depth(1, 0, true);
+const UNTRIED: Breadth = lines(0.0, 0, 0, 0);
 const SKIPPED: Round = round(0, 1.0, 0.0, QUICK);
+
+// The directions halfway between along the block's line and across it find the best patterns.
+const ONE_WAY: &[(f32, usize)] = &[(0.5, 3)];
+const TWO_WAYS: &[(f32, usize)] = &[(0.5, 2), (-0.5, 2)];
+const TWO_WAYS_DEEP: &[(f32, usize)] = &[(0.5, 6), (-0.5, 6)];
+const FOUR_WAYS: &[(f32, usize)] = &[(0.5, 16), (-0.5, 16), (1.0, 8), (0.0, 8)];
+
+const fn effort(breadths: [Breadth; 4], runners_up: Round, finals: Round) -> Effort {
+    Effort { model: SMALL_BLOCKS, breadths, first: runners_up.depth, runners_up, finals }
+}
+
+/// By quality, for 4x4 and 5x5.
+#[rustfmt::skip]
+const SMALL: [Effort; 5] = [
+    effort([lines(0.0, 1, 1, 0), lines(12.0, 1, 1, 1), UNTRIED, UNTRIED], SKIPPED, SKIPPED),
+    effort(
+        [lines(0.0, 1, 1, 1), lines(1.0, 1, 1, 1), subsets(ONE_WAY, lines(30.0, 1, 1, 1)), UNTRIED],
+        SKIPPED, SKIPPED,
+    ),
+    effort(
+        [lines(0.0, 1, 1, 2), lines(0.5, 1, 1, 2), subsets(TWO_WAYS, lines(6.0, 1, 1, 2)), UNTRIED],
+        round(1, 1.0, 0.2, QUICK), SKIPPED,
+    ),
+    effort(
+        [
+            lines(0.0, 1, 3, 3), lines(0.1, 1, 3, 3),
+            subsets(TWO_WAYS_DEEP, lines(0.5, 2, 2, 3)), subsets(ONE_WAY, lines(8.0, 1, 2, 3)),
+        ],
+        round(2, 0.8, 0.0, CAREFUL), round(1, 0.97, 0.0, depth(4, 0, true)),
+    ),
+    effort(
+        [
+            lines(0.0, 1, 8, 3), lines(0.0, 2, 6, 3),
+            subsets(FOUR_WAYS, lines(0.0, 6, 3, 3)), subsets(TWO_WAYS_DEEP, lines(1.0, 3, 2, 3)),
+        ],
+        round(8, 0.6, -0.05, CAREFUL), round(2, 0.85, 0.0, depth(8, 1, true)),
+    ),
+];
+
+/// For 6x6 and 8x8, where a second plane pays less, and a coarser grid more.
+#[rustfmt::skip]
+const LARGE: [Effort; 5] = [
+    effort([lines(0.0, 1, 1, 2), lines(30.0, 1, 1, 2), UNTRIED, UNTRIED], SKIPPED, SKIPPED),
+    effort(
+        [lines(0.0, 1, 1, 2), lines(8.0, 1, 1, 2), subsets(ONE_WAY, lines(20.0, 1, 1, 2)), UNTRIED],
+        SKIPPED, SKIPPED,
+    ),
+    effort(
+        [lines(0.0, 1, 1, 3), lines(4.0, 1, 1, 2), subsets(TWO_WAYS, lines(6.0, 1, 1, 2)), UNTRIED],
+        round(1, 1.0, 0.2, QUICK), SKIPPED,
+    ),
+    effort(
+        [
+            lines(0.0, 1, 4, 3), lines(0.5, 1, 3, 3),
+            subsets(TWO_WAYS_DEEP, lines(0.5, 2, 2, 3)), subsets(TWO_WAYS, lines(8.0, 1, 2, 3)),
+        ],
+        round(3, 0.8, 0.0, CAREFUL), round(1, 0.93, 0.0, depth(4, 2, true)),
+    ),
+    effort(
+        [
+            lines(0.0, 1, 16, 3), lines(0.0, 3, 8, 3),
+            subsets(FOUR_WAYS, lines(0.0, 12, 4, 3)), subsets(FOUR_WAYS, lines(0.5, 6, 3, 3)),
+        ],
+        round(16, 0.6, -0.05, CAREFUL), round(4, 0.85, 0.0, depth(12, 2, true)),
+    ),
+];
 
 impl Effort {
     pub fn of(quality: Quality, block: Block) -> Self {
-        let model = if block.side() < 6 { SMALL_BLOCKS } else { LARGE_BLOCKS };
-        match quality {
-            Quality::Fastest => Self {
-                model,
-                breadths: [lines(0.0, 1, 1, 1), lines(2.0, 1, 1, 1), UNTRIED, UNTRIED],
-                first: QUICK,
-                runners_up: SKIPPED,
-                finals: SKIPPED,
-            },
-            Quality::Fast => Self {
-                model,
-                breadths: [
-                    lines(0.0, 1, 1, 2),
-                    lines(0.5, 1, 1, 2),
-                    subsets(&[(0.0, 2)], lines(12.0, 1, 1, 2)),
-                    UNTRIED,
-                ],
-                first: QUICK,
-                runners_up: round(1, 1.0, 0.1, QUICK),
-                finals: SKIPPED,
-            },
-            Quality::Balanced => Self {
-                model,
-                breadths: [
-                    lines(0.0, 1, 2, 2),
-                    lines(0.3, 1, 2, 2),
-                    subsets(&[(0.0, 2), (1.0, 1)], lines(4.0, 1, 1, 2)),
-                    UNTRIED,
-                ],
-                first: QUICK,
-                runners_up: round(1, 0.9, 0.05, QUICK),
-                finals: SKIPPED,
-            },
-            Quality::High => Self {
-                model,
-                breadths: [
-                    lines(0.0, 1, 4, 3),
-                    lines(0.0, 2, 3, 3),
-                    subsets(&[(0.0, 8), (1.0, 4)], lines(0.3, 3, 2, 3)),
-                    subsets(&[(0.0, 4), (1.0, 2)], lines(8.0, 1, 2, 3)),
-                ],
-                first: depth(1, 0, true),
-                runners_up: round(4, 0.7, 0.0, depth(1, 0, true)),
-                finals: round(1, 0.9, 0.0, depth(6, 1, true)),
-            },
-            Quality::Best => Self {
-                model,
-                breadths: [
-                    lines(0.0, 1, 16, 3),
-                    lines(0.0, 3, 8, 3),
-                    subsets(&[(0.0, 24), (1.0, 12), (0.3, 12), (-0.3, 12)], lines(0.0, 12, 4, 3)),
-                    subsets(&[(0.0, 16), (1.0, 8), (0.3, 8), (-0.3, 8)], lines(0.5, 6, 3, 3)),
-                ],
-                first: depth(1, 1, true),
-                runners_up: round(24, 0.5, -0.1, depth(1, 1, true)),
-                finals: round(6, 0.8, 0.0, depth(12, 2, true)),
-            },
+        match block {
+            Block::B4x4 | Block::B5x5 => SMALL[quality as usize],
+            Block::B6x6 | Block::B8x8 => Self { model: LARGE_BLOCKS, ..LARGE[quality as usize] },
         }
     }
 }

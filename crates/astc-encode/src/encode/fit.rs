@@ -14,6 +14,7 @@ use super::grid::Field;
 use super::layouts::LaneLayouts;
 use super::levels::HALF_LINE;
 use super::lines::{project, survey};
+use super::polish::{Polisher, fill_in};
 use super::tables::Tables;
 
 /// A weight from 0 to 64 for each point of each plane's grid, and for each pixel.
@@ -61,10 +62,10 @@ impl<S: Isa, const C: usize, const N: usize, const P: usize> Fit<'_, S, C, N, P>
             };
             let colours = self.fit_colours(guess, depth.tries_all_ends);
             let Some((kept, least)) = &mut kept else {
-                kept = Some((colours, self.fit_weights(&colours.decoded, best)));
+                kept = Some((colours, self.fit_weights(&colours.decoded, false, best)));
                 continue;
             };
-            let error = self.fit_weights(&colours.decoded, trial);
+            let error = self.fit_weights(&colours.decoded, attempt >= depth.starts.len(), trial);
             self.keep_where(error.less(*least), (&colours, trial), (kept, best));
             *least = least.min(error);
         }
@@ -139,22 +140,13 @@ impl<S: Isa, const C: usize, const N: usize, const P: usize> Fit<'_, S, C, N, P>
     fn round_weights(&self, weights: &mut Weights<S, P>) {
         vectorised!(self.batch.simd, {
             let (texels, levels) = (self.tables.texels(), self.layouts.weights);
-            let (matrices, is_coarse) = (&self.tables.matrices, self.coarse().any());
             for (grid, pixels) in weights.grid.iter_mut().zip(&mut weights.pixels) {
                 for i in 0..texels {
                     grid[i] = levels.nearest(grid[i]);
-                    pixels[i] = if is_coarse { grid[i] << 8 } else { grid[i] };
+                    pixels[i] = grid[i];
                 }
-                if is_coarse {
-                    matrices.apply(
-                        self.batch.simd,
-                        &matrices.to_pixels,
-                        &self.layouts.places,
-                        pixels,
-                    );
-                    for weight in &mut pixels[..texels] {
-                        *weight = (*weight + 32) >> 6;
-                    }
+                if self.coarse().any() {
+                    fill_in(self.tables, self.layouts, grid, pixels);
                 }
             }
         });
@@ -205,11 +197,30 @@ impl<S: Isa, const C: usize, const N: usize, const P: usize> Fit<'_, S, C, N, P>
 
     /// Finds the weights for these ends, and gives the squared error.
     #[inline(always)]
-    fn fit_weights(&self, ends: &[Ends<S, C>; N], weights: &mut Weights<S, P>) -> Real<S> {
+    fn fit_weights(
+        &self,
+        ends: &[Ends<S, C>; N],
+        polishes: bool,
+        weights: &mut Weights<S, P>,
+    ) -> Real<S> {
         project(self.batch, self.division, ends, &mut weights.grid);
         vectorised!(self.batch.simd, {
+            let wanted = (polishes && self.coarse().any()).then(|| Box::new(weights.grid));
             self.carry_to_grid(&mut weights.grid);
             self.round_weights(weights);
+            if let Some(wanted) = wanted {
+                let (division, layouts) = (self.division, self.layouts);
+                let polisher = Polisher { tables: self.tables, layouts, coarse: self.coarse() };
+                for plane in 0..P {
+                    polisher.polish(
+                        division,
+                        ends,
+                        &wanted[plane],
+                        &mut weights.grid[plane],
+                        &mut weights.pixels[plane],
+                    );
+                }
+            }
             let starts: [[_; N]; C] = each!(|c| each!(|s| ends[s][0][c]));
             let rises: [[_; N]; C] = each!(|c| each!(|s| (ends[s][1][c] - ends[s][0][c]) << 1));
             let mut error = WideSum::zero(self.batch.simd);

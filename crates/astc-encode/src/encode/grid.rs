@@ -21,6 +21,10 @@ pub(super) struct Matrices {
     side: usize,
     pub to_grid: Matrix,
     pub to_pixels: Matrix,
+    /// How far each grid point should move, were it to take up the pixels' residuals alone.
+    pub to_moves: Matrix,
+    /// The mean of the pixels' values, by each one's squared share in the grid point.
+    pub to_means: Matrix,
     /// Orthonormal polynomials of rising degree. A grid of `n` points holds nearly what the first `n`
     /// of them do.
     pub to_degrees: Matrix,
@@ -40,6 +44,8 @@ impl Matrices {
             side,
             to_grid: matrix(&|points| pseudo_inverse(&infill(side, points), points)),
             to_pixels: matrix(&|points| infill(side, points)),
+            to_moves: matrix(&|points| per_square(&infill(side, points), |share| share)),
+            to_means: matrix(&|points| per_square(&infill(side, points), |share| share * share)),
             to_degrees: matrix(&|_| polynomials(side)),
         }
     }
@@ -107,6 +113,12 @@ fn infill(side: usize, points: usize) -> Rows {
         }
     }
     rows
+}
+
+/// By grid point and pixel: a function of the share, over the sum of the point's squared shares.
+fn per_square(infill: &Rows, of_share: fn(f64) -> f64) -> Rows {
+    let columns: Rows = std::array::from_fn(|point| infill.map(|row| row[point]));
+    columns.map(|shares| shares.map(|share| of_share(share) / dot(&shares, &shares).max(1e-9)))
 }
 
 /// Solves the normal equations by elimination. They are diagonally dominant, so no pivot is small.

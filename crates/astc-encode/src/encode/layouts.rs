@@ -1,8 +1,9 @@
 //! The ways in which a block can spend its 128 bits.
 
-use lysa_lanes::{Int, Isa, MAX_LANES, Place, each, gather_records};
+use lysa_lanes::{Int, Isa, Place, each, gather_records};
 
 use super::levels::{ColourLevels, WeightLevels, colour_numbers, weight_numbers};
+use super::packing::Packing;
 use crate::format::mode::{Mode, colour_start, grid_position};
 use crate::format::range::{RANGES, Range};
 
@@ -51,10 +52,10 @@ impl Family {
     pub const ALL: [Self; 3] = [Self::Grey, Self::Scaled, Self::Colour];
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Layout {
     pub mode: Mode,
-    pub mode_bits: u16,
+    pub packing: Packing,
     pub family: Family,
     /// A place in `RANGES`.
     pub colour_range: usize,
@@ -93,10 +94,12 @@ impl Layouts {
             let fitting = modes.iter().filter_map(|&(bits, mode)| {
                 let range =
                     Range::for_colours(values, (128 - taken).checked_sub(mode.weight_bits())?)?;
-                Some(Layout::new(side, bits, mode, family, range))
+                Some(Layout::new(side, (structure, channels), (bits, mode), family, range))
             });
             let fitting: Vec<Layout> = fitting.collect();
-            all.extend(fitting.iter().filter(|it| !fitting.iter().any(|other| other.outdoes(it))));
+            all.extend(
+                fitting.iter().filter(|it| !fitting.iter().any(|other| other.outdoes(it))).cloned(),
+            );
         }
         all.sort_by_key(|layout: &Layout| (layout.family as usize, layout.rarity));
         assert!(all.len() <= MOST_LAYOUTS);
@@ -115,7 +118,13 @@ impl Layouts {
 }
 
 impl Layout {
-    fn new(side: usize, mode_bits: u16, mode: Mode, family: Family, colour_range: usize) -> Self {
+    fn new(
+        side: usize,
+        (structure, channels): (Structure, usize),
+        (mode_bits, mode): (u16, Mode),
+        family: Family,
+        colour_range: usize,
+    ) -> Self {
         let colour_levels = RANGES[colour_range].levels();
         let rarity = match colour_levels {
             24.. if mode.width.min(mode.height) == side => 0,
@@ -139,7 +148,15 @@ impl Layout {
         let bytes = numbers.map(i16::to_le_bytes);
         Self {
             mode,
-            mode_bits,
+            packing: Packing::new(
+                side,
+                mode_bits,
+                mode,
+                structure.subsets(),
+                channels,
+                family as usize,
+                colour_range,
+            ),
             family,
             colour_range,
             rarity,
@@ -173,7 +190,7 @@ pub(super) struct LaneLayouts<S: Isa> {
 
 impl<S: Isa> LaneLayouts<S> {
     #[inline(always)]
-    pub fn gather(simd: S, layouts: &[&Layout; MAX_LANES]) -> Self {
+    pub fn gather(simd: S, layouts: &[&Layout]) -> Self {
         let [first, second] = each!(|half| gather_records(
             simd,
             #[inline(always)]

@@ -6,7 +6,7 @@
 
 use lysa_lanes::{Int, Isa};
 
-use crate::format::range::{FIRST_COLOUR_RANGE, RANGES, Range, WEIGHT_RANGES};
+use crate::format::range::Range;
 
 /// A position on a line runs from `-HALF_LINE` to `HALF_LINE`, which is a weight in 64ths.
 pub(super) const HALF_LINE: i16 = 2048;
@@ -85,34 +85,12 @@ impl<S: Isa> ColourLevels<S> {
     }
 }
 
-/// By range and value, the symbol that stands for it.
-pub(super) struct Symbols {
-    pub weights: [[u8; 128]; WEIGHT_RANGES],
-    pub colours: [[u8; 256]; RANGES.len()],
-}
-
-impl Symbols {
-    pub fn new() -> Self {
-        let mut symbols = Self { weights: [[0; _]; _], colours: [[0; _]; _] };
-        for (place, range) in RANGES.into_iter().enumerate() {
-            for symbol in (0..range.levels()).map(|symbol| symbol as u8) {
-                if place < WEIGHT_RANGES {
-                    symbols.weights[place][usize::from(range.weight(symbol))] = symbol;
-                }
-                if place >= FIRST_COLOUR_RANGE {
-                    symbols.colours[place][usize::from(range.colour(symbol))] = symbol;
-                }
-            }
-        }
-        symbols
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use lysa_lanes::{Kernel, Level, dispatch};
 
     use super::*;
+    use crate::format::range::{FIRST_COLOUR_RANGE, RANGES, WEIGHT_RANGES};
 
     struct EveryTarget;
 

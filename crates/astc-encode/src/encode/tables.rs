@@ -4,14 +4,12 @@ use std::sync::OnceLock;
 
 use super::grid::Matrices;
 use super::layouts::{Layouts, Structure};
-use super::levels::Symbols;
 use super::patterns::Patterns;
 use crate::block::Block;
 
 pub(super) struct Tables {
     pub side: usize,
     pub matrices: Matrices,
-    pub symbols: Symbols,
     /// By structure, for opaque and for translucent blocks.
     layouts: [[Layouts; 2]; 4],
     /// For two and for three subsets.
@@ -25,8 +23,7 @@ impl Tables {
             let side = block.side();
             let layouts =
                 Structure::ALL.map(|it| [3, 4].map(|count| Layouts::new(side, it, count)));
-            let (matrices, symbols) = (Matrices::new(side), Symbols::new());
-            Self { side, matrices, symbols, layouts, patterns: Default::default() }
+            Self { side, matrices: Matrices::new(side), layouts, patterns: Default::default() }
         })
     }
 

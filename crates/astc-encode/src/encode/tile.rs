@@ -34,12 +34,29 @@ pub(super) struct Members<'a> {
     pub numbers: &'a [u16],
 }
 
+/// A line's whole rows of blocks, and its last few pixels.
+type Line<'a, const SIDE: usize> = (&'a [[[u8; 4]; SIDE]], &'a [[u8; 4]]);
+
+impl<'a> Image<'a> {
+    /// Lines past the end repeat the last.
+    fn lines<const SIDE: usize>(self, top: usize) -> [Line<'a, SIDE>; SIDE] {
+        let start = |row: usize| (top + row).min(self.height - 1) * self.width;
+        std::array::from_fn(|row| self.pixels[start(row)..][..self.width].as_chunks())
+    }
+}
+
+#[cold]
+fn padded<const SIDE: usize>(rest: &[[u8; 4]]) -> [[u8; 4]; SIDE] {
+    std::array::from_fn(|column| rest[column.min(rest.len() - 1)])
+}
+
 impl Tile {
     /// Takes as many blocks as `blocks` has room for, from block `first` on, and encodes the flat ones.
     pub fn fill(&mut self, image: Image<'_>, side: usize, first: usize, blocks: &mut [[u8; 16]]) {
         for list in [&mut self.opaque, &mut self.translucent] {
             list.records.clear();
             list.numbers.clear();
+            list.records.reserve(blocks.len() * (side * side).div_ceil(4));
         }
         self.records_per_block = (side * side).div_ceil(4);
         match side {
@@ -64,18 +81,19 @@ impl Tile {
 
     fn sort<const SIDE: usize>(&mut self, image: Image<'_>, first: usize, blocks: &mut [[u8; 16]]) {
         let across = image.width.div_ceil(SIDE);
-        let (mut x, mut y) = (first % across * SIDE, first / across * SIDE);
+        let (mut x, mut y) = (first % across, first / across * SIDE);
+        let mut lines = image.lines::<SIDE>(y);
         let mut pixels = [[0; 4]; 64];
         for (number, block) in blocks.iter_mut().enumerate() {
-            for (row, pixels) in pixels.as_chunks_mut::<SIDE>().0[..SIDE].iter_mut().enumerate() {
-                let line = (y + row).min(image.height - 1) * image.width;
-                let rest = &image.pixels[line + x..line + image.width];
-                *pixels = match rest.first_chunk() {
-                    Some(whole) => *whole,
-                    None => std::array::from_fn(|column| rest[column.min(rest.len() - 1)]),
-                };
+            if x == across {
+                (x, y) = (0, y + SIDE);
+                lines = image.lines(y);
             }
-            (x, y) = if x + SIDE < image.width { (x + SIDE, y) } else { (0, y + SIDE) };
+            for (pixels, &(whole, rest)) in pixels.as_chunks_mut::<SIDE>().0.iter_mut().zip(&lines)
+            {
+                *pixels = whole.get(x).copied().unwrap_or_else(|| padded(rest));
+            }
+            x += 1;
 
             let words = pixels[..SIDE * SIDE].iter().map(|&pixel| u32::from_le_bytes(pixel));
             let (in_all, in_any) = words.fold((!0, 0), |(all, any), word| (all & word, any | word));

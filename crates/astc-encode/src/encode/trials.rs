@@ -1,6 +1,6 @@
 //! Encodes, for each block, its most promising candidate in one structure, and keeps what is better.
 
-use lysa_lanes::{Int, Isa, MAX_LANES, Real, each, lane_count, set_bits, vectorised};
+use lysa_lanes::{Int, Isa, MAX_LANES, Real, lane_count, set_bits, vectorised};
 
 use super::batch::{Batch, Division};
 use super::effort::Round;
@@ -54,15 +54,18 @@ impl<S: Isa> Trials<'_, S> {
             let patterns = (N > 1).then(|| tables.patterns(N));
             let (mut batch, mut division) =
                 (Batch::new(simd, tables.texels()), Division::<S, C, N, P>::new(simd));
-            let (mut room, mut fitted) = (Room::new(simd), Fitted::<C, N, P>::new());
+            let (mut room, mut fitted) = (Room::new(simd), Fitted::<N, P>::new());
             let candidates = &mut ledger.candidates[Structure::of(N, P) as usize];
+            let mut chosen = [&all_layouts[0]; MAX_LANES];
+            let (mut queued, mut variants) = ([0; MAX_LANES], [0; MAX_LANES]);
             for entries in queue.chunks_exact(lane_count::<S>()) {
-                let entries: [_; MAX_LANES] = each!(|lane| entries[lane % lane_count::<S>()]);
-                let chosen = each!(|lane| &all_layouts[usize::from(entries[lane].choice.layout)]);
-                let variants = Int::load(simd, &each!(|lane| entries[lane].choice.variant.into()));
-                let queued: [_; MAX_LANES] = each!(|lane| entries[lane].block);
+                for lane in 0..lane_count::<S>() {
+                    let Entry { block, choice, .. } = entries[lane];
+                    chosen[lane] = &all_layouts[usize::from(choice.layout)];
+                    (queued[lane], variants[lane]) = (block, choice.variant.into());
+                }
                 batch.load(members, &queued);
-                division.divide(&batch, variants, patterns);
+                division.divide(&batch, Int::load(simd, &variants), patterns);
                 let layouts = &LaneLayouts::gather(simd, &chosen);
                 let fit = Fit { tables, batch: &batch, division: &division, layouts };
                 let (colours, errors) = fit.solve(&round.depth, &mut room);
@@ -83,7 +86,7 @@ impl<S: Isa> Trials<'_, S> {
                     if error < ledger.least_measured[block] {
                         ledger.least_measured[block] = error;
                         blocks[usize::from(members.numbers[block])] =
-                            fitted.pack(tables, Int::<S>::slot(lane), chosen[lane], choice.variant);
+                            fitted.pack::<S>(lane, &chosen[lane].packing, choice.variant, patterns);
                     }
                 }
             }

@@ -20,11 +20,7 @@ pub fn read(range: Range, bits: u128, symbols: &mut [u8]) {
         bits >>= count;
         taken
     };
-    let shared: &[usize] = match range.radix {
-        3 => &TRIT_BITS,
-        5 => &QUINT_BITS,
-        _ => &[0],
-    };
+    let shared = shared_bits(range);
     for group in symbols.chunks_mut(shared.len()) {
         let (mut code, mut filled) = (0, 0);
         for (symbol, &count) in group.iter_mut().zip(shared) {
@@ -40,43 +36,74 @@ pub fn read(range: Range, bits: u128, symbols: &mut [u8]) {
     }
 }
 
-/// The sequence of the first `count` symbols. At least four zeros must follow them.
-pub fn write(range: Range, symbols: &[u8], count: usize) -> u128 {
-    // With the bits constant, every shift is.
-    macro_rules! for_bits {
-        ($($bits:literal)*) => {
-            match (range.radix, range.bits) {
-                $((3, $bits) => write_groups::<5, 3>($bits, symbols, count, TRIT_BITS, &TRIT_CODES),
-                (5, $bits) => write_groups::<3, 5>($bits, symbols, count, QUINT_BITS, &QUINT_CODES),
-                (_, $bits) => write_groups::<4, 1>($bits, symbols, count, [0; 4], &[0]),)*
-                (_, bits) => write_groups::<4, 1>(bits.into(), symbols, count, [0; 4], &[0]),
-            }
-        };
-    }
-    for_bits!(0 1 2 3 4 5 6)
+/// Writes the sequences of one range, by adding up a table entry for each value of a group.
+pub struct Writer {
+    /// By place in the group and value: the plain bits where they belong, and above
+    /// [`NUMBER_SHIFT`] what the digit adds to the group's number.
+    entries: [[u64; 256]; MOST_IN_GROUP],
+    /// By that number: the shared bits where they belong.
+    codes: [u64; 256],
+    group_bits: usize,
 }
 
-#[inline(always)]
-fn write_groups<const N: usize, const RADIX: usize>(
-    bits: usize,
-    symbols: &[u8],
-    count: usize,
-    shared: [usize; N],
-    codes: &[u8],
-) -> u128 {
-    let mut sequence = 0;
-    for group in symbols.as_chunks::<N>().0[..count.div_ceil(N)].iter().rev() {
-        let number = group.iter().rfold(0, |sum, &s| sum * RADIX + (usize::from(s) >> bits));
-        let mut code = if RADIX == 1 { 0 } else { u64::from(codes[number]) };
-        let (mut word, mut filled) = (0, 0);
-        for (&symbol, count) in group.iter().zip(shared) {
-            let plain = u64::from(symbol) & if RADIX == 1 { !0 } else { (1 << bits) - 1 };
-            word |= (plain | (code & ((1 << count) - 1)) << bits) << filled;
-            (code, filled) = (code >> count, filled + bits + count);
-        }
-        sequence = sequence << (filled % 64) | u128::from(word);
+pub const MOST_IN_GROUP: usize = 5;
+const NUMBER_SHIFT: usize = 56;
+
+/// How many symbols are written at once.
+pub const fn group_len(range: Range) -> usize {
+    shared_bits(range).len()
+}
+
+const fn shared_bits(range: Range) -> &'static [usize] {
+    match range.radix {
+        3 => &TRIT_BITS,
+        5 => &QUINT_BITS,
+        _ => &[0; MOST_IN_GROUP],
     }
-    sequence
+}
+
+impl Writer {
+    /// `value_of` gives what a symbol stands for, which must be 0 for symbol 0.
+    pub fn new(range: Range, value_of: impl Fn(u8) -> u8) -> Self {
+        let (bits, radix) = (usize::from(range.bits), u64::from(range.radix));
+        let codes: &[u8] = match range.radix {
+            3 => &TRIT_CODES,
+            5 => &QUINT_CODES,
+            _ => &[],
+        };
+        let mut writer = Self { entries: [[0; _]; _], codes: [0; _], group_bits: 0 };
+        for (place, &shared) in shared_bits(range).iter().enumerate() {
+            for symbol in 0..range.levels() as u64 {
+                let (plain, number) =
+                    (symbol % (1 << bits), (symbol >> bits) * radix.pow(place as u32));
+                writer.entries[place][usize::from(value_of(symbol as u8))] =
+                    plain << writer.group_bits | number << NUMBER_SHIFT;
+            }
+            let written = writer.group_bits - place * bits;
+            for (spread, &code) in writer.codes.iter_mut().zip(codes) {
+                *spread |=
+                    (u64::from(code >> written) % (1 << shared)) << (writer.group_bits + bits);
+            }
+            writer.group_bits += bits + shared;
+        }
+        writer
+    }
+
+    /// Takes groups from the last to the first. Values past [`group_len`] are not looked at, and
+    /// those past the end of the sequence must be 0.
+    #[inline(always)]
+    pub fn write(&self, groups: impl Iterator<Item = [u8; MOST_IN_GROUP]>) -> u128 {
+        let mut sequence = 0;
+        for group in groups {
+            let mut sum = 0;
+            for (entries, value) in self.entries.iter().zip(group) {
+                sum += entries[usize::from(value)];
+            }
+            let word = (sum % (1 << NUMBER_SHIFT)) | self.codes[(sum >> NUMBER_SHIFT) as usize];
+            sequence = sequence << (self.group_bits % 64) | u128::from(word);
+        }
+        sequence
+    }
 }
 
 const fn least_codes<const N: usize>(radix: u8) -> [u8; N] {
@@ -129,10 +156,13 @@ mod tests {
     fn a_sequence_of_any_length_stays_within_its_bits_and_reads_back() {
         let mut random = fastrand::Rng::with_seed(1);
         for (range, count) in RANGES.into_iter().flat_map(|r| (1..13).map(move |n| (r, n))) {
+            let writer = Writer::new(range, |symbol| symbol);
             for _ in 0..300 {
                 let (mut symbols, mut back) = ([0; 17], [0; 17]);
                 symbols[..count].fill_with(|| random.usize(..range.levels()) as u8);
-                let bits = write(range, &symbols, count);
+                let starts = (0..count).step_by(group_len(range)).rev();
+                let bits =
+                    writer.write(starts.map(|start| *symbols[start..].first_chunk().unwrap()));
                 assert_eq!(bits >> range.bit_len(count), 0, "{range:?} {symbols:?}");
                 read(range, bits, &mut back[..count]);
                 assert_eq!(back, symbols, "{range:?}");

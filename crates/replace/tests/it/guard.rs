@@ -8,7 +8,7 @@ use tempfile::tempdir;
 fn only_an_earlier_output_of_the_same_kind_may_be_replaced() {
     let folder = tempdir().unwrap();
     let target = folder.path().join("out");
-    let signed_dds = [b"DDS ", &[0; 28][..], b"GIMP-DDS", &[0; 88]].concat();
+    let dds = |mark: &[u8]| [b"DDS |\0\0\0\x07\x10\x0A\0", &[0; 20][..], mark, &[0; 96]].concat();
     let rows: [(Kind, &[u8], &[u8]); 8] = [
         (Kind::ASSETS, b"ASSETS\0\0", b"BLENDER-v405"),
         (Kind::RPACK, b"LYPACK\0\0", b"ASSETS\0\0"),
@@ -23,7 +23,7 @@ fn only_an_earlier_output_of_the_same_kind_may_be_replaced() {
             b"\xABKTX 20\xBB KTXwriter\0bcn-encode\0",
             b"\xABKTX 20\xBB KTXwriter\0toktx\0",
         ),
-        (Kind::DDS, &[b"DDS ", &[0; 124][..]].concat(), &signed_dds),
+        (Kind::DDS, &dds(b""), &dds(b"GIMP-DDS")),
         (Kind::PNG, b"\x89PNG tEXtSoftware\0lysa-assets", b"\x89PNG tEXtSoftware\0Krita"),
         (Kind::GLB, br#"glTF {"generator":"lysa-assets"}"#, br#"glTF {"generator":"Blender"}"#),
     ];
