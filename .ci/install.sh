@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by the CI scripts, from the repository root, to install what a new machine lacks.
+# Sourced from the repository root, to install what a new machine lacks.
 
 need_apt() {
     local missing=() package as_root=()
@@ -31,4 +31,9 @@ need_conda() {
         touch "$prefix/installed"
     fi
     PATH=$prefix/bin:$PATH
+}
+
+# One version, since the committed lysa-packs.wasm must build to the same bytes everywhere.
+need_wasm_rust() {
+    need_conda rust-wasm-1.96.0 rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0
 }

@@ -12,7 +12,6 @@ lysa_fuzz::target!(|data: &[u8]| {
     ok(lysa_pack::list::parse(data));
     let Some(text) = ok(text::decode(data)) else { return };
     let (first, second) = text.split_once('\n').unwrap_or((&text, ""));
-    ok(first.parse::<lysa_pack::ByteSize>());
     names::near_match(first, second.lines());
     names::collisions(text.lines());
     ok(first.parse::<Pattern>()).map(|pattern| pattern.matches(second));

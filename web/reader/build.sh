@@ -8,8 +8,7 @@ out=$(realpath -m "${1:-$root/crates/lazy-packs/web/lysa-packs.wasm}")
 cd "$root"
 # shellcheck source=.ci/install.sh
 source .ci/install.sh
-# Another compiler would give other bytes.
-need_conda rust-wasm-1.96.0 rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0
+need_wasm_rust
 cargo fetch --quiet --locked --target wasm32-unknown-unknown
 
 # Paths end up in panic messages, and would make the bytes differ between machines.

@@ -2,6 +2,7 @@
 
 mod bench;
 mod cargo;
+mod ci;
 mod fixtures;
 mod pack;
 
@@ -12,6 +13,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about)]
 enum Task {
+    Ci(ci::Arguments),
     Fixtures(fixtures::Arguments),
     Pack(pack::Arguments),
     Bench(bench::Arguments),
@@ -19,6 +21,7 @@ enum Task {
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
+        Task::Ci(arguments) => ci::run(&arguments),
         Task::Fixtures(arguments) => fixtures::run(&arguments),
         Task::Pack(arguments) => pack::run(arguments),
         Task::Bench(arguments) => bench::run(&arguments),

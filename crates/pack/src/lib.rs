@@ -38,7 +38,6 @@ pub use archive::{Archive, ArchiveKind, Verification};
 #[cfg(feature = "compress")]
 pub use build::{COMPRESSION_VERSION, FrameCache};
 pub use build::{Format, PackBuilder, PackedFile, Progress, Report, pack_dir};
-pub use bytesize::ByteSize;
 pub use error::{Error, Fault, Result};
 pub use extract::{ExtractOptions, Extraction, extract_files};
 pub use lysa_replace::{Replacement, replace_file};

@@ -1,9 +1,6 @@
 #!/usr/bin/env bash
 # The updater against nginx on loopback: ranges, no ranges, HTTPS, a kill, a full disk and damage.
 set -euo pipefail
-# shellcheck source=.ci/install.sh
-source .ci/install.sh
-need_apt nginx-light openssl python3
 
 # The example is built here, as only this check needs TLS.
 update=${UPDATE_EXAMPLE:-}

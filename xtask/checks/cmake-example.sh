@@ -1,9 +1,6 @@
 #!/bin/bash
 # The CMake example converts again exactly when a side file changes or is renamed, under Ninja and Make.
 set -euo pipefail
-# shellcheck source=.ci/install.sh
-source .ci/install.sh
-need_apt cmake ninja-build make
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

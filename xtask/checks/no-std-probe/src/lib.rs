@@ -8,6 +8,7 @@ pub fn is_ours(bytes: &[u8]) -> bool {
     lysa_rpack::Pack::parse(bytes).is_ok()
         || lysa_assets_format::AssetsPack::parse(bytes).is_ok()
         || skap::Pack::parse(bytes).is_ok()
+        || lysa_texture_format::TextureFormat::from_vulkan(bytes.len() as u32).is_some()
 }
 
 #[cfg(feature = "zstd")]

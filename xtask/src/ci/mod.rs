@@ -1,0 +1,15 @@
+//! `cargo xtask ci`: everything that a change must pass. `steps.rs` lists it.
+
+mod contract;
+mod dependencies;
+mod features;
+mod lint;
+mod models;
+mod package;
+mod packs;
+mod steps;
+mod support;
+mod template;
+mod web;
+
+pub use steps::{Arguments, run};
