@@ -9,10 +9,15 @@ use crate::rows::{self, Layout, Opened};
 
 const LEVEL_INDEX_AT: usize = 80;
 
-/// The transcoder takes files without a GPU format, and ASTC.
+/// The transcoder takes files without a GPU format, and the sizes of ASTC that nothing else does.
 pub(crate) fn is_basis(file: &[u8]) -> bool {
     const VK_FORMAT_AT: usize = 12;
-    matches!(word(file, VK_FORMAT_AT), None | Some(0 | 157..=184))
+    let code = word(file, VK_FORMAT_AT);
+    #[cfg(feature = "textures")]
+    if code.is_some_and(crate::texture::has_decoder) {
+        return false;
+    }
+    matches!(code, None | Some(0 | 157..=184))
 }
 
 fn word(file: &[u8], offset: usize) -> Option<u32> {

@@ -18,6 +18,10 @@ pub enum Kind {
     Ktx2,
     /// DDS, with the feature `textures`.
     Dds,
+    /// Radiance RGBE, with the feature `hdr`.
+    Radiance,
+    /// OpenEXR, with the feature `exr`.
+    OpenExr,
 }
 
 impl Kind {
@@ -29,6 +33,8 @@ impl Kind {
             [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Self::WebP,
             _ if file.starts_with(b"\xabKTX 20\xbb") => Self::Ktx2,
             [b'D', b'D', b'S', b' ', ..] => Self::Dds,
+            _ if file.starts_with(b"#?RADIANCE") || file.starts_with(b"#?RGBE") => Self::Radiance,
+            [b'v', b'/', b'1', 1, ..] => Self::OpenExr,
             // TGA has no signature, but few files have its palette flag, type and depth by chance.
             [_, 0 | 1, 1..=3 | 9..=11, ..]
                 if matches!(file.get(16), Some(8 | 15 | 16 | 24 | 32)) =>
@@ -37,6 +43,11 @@ impl Kind {
             }
             _ => return None,
         })
+    }
+
+    /// Whether its values may exceed 1, so that it is read as floats and never as RGBA8.
+    pub fn is_hdr(self) -> bool {
+        matches!(self, Self::Radiance | Self::OpenExr)
     }
 }
 
@@ -49,6 +60,8 @@ impl fmt::Display for Kind {
             Self::Tga => "TGA",
             Self::Ktx2 => "KTX2",
             Self::Dds => "DDS",
+            Self::Radiance => "Radiance",
+            Self::OpenExr => "OpenEXR",
         })
     }
 }
@@ -60,21 +73,21 @@ pub(crate) fn describe(file: &[u8]) -> &'static str {
             concat!($what, " file, which is not supported here; save it as PNG or JPEG")
         };
     }
-    const SIGNATURES: [(&[u8], &str); 8] = [
+    const SIGNATURES: [(&[u8], &str); 6] = [
         (b"version https://git-lfs", "a Git LFS pointer, not the image; run `git lfs pull`"),
         (b"GIF8", resave!("a GIF")),
         (b"BM", resave!("a BMP")),
         (b"II*\0", resave!("a TIFF")),
         (b"MM\0*", resave!("a TIFF")),
         (b"8BPS", resave!("a Photoshop")),
-        (b"v/1\x01", resave!("an OpenEXR")),
-        (b"#?RADIANCE", resave!("a Radiance HDR")),
     ];
     match Kind::of(file) {
         Some(Kind::WebP) => resave!("a WebP"),
         Some(Kind::Tga) => resave!("a TGA"),
         Some(Kind::Ktx2) => resave!("a KTX2"),
         Some(Kind::Dds) => resave!("a DDS"),
+        Some(Kind::Radiance) => resave!("a Radiance HDR"),
+        Some(Kind::OpenExr) => resave!("an OpenEXR"),
         _ if file.is_empty() => "empty",
         _ if file.get(4..11) == Some(b"ftypavi") => resave!("an AVIF"),
         _ => SIGNATURES

@@ -6,6 +6,7 @@
 //! fault that changes no pixel is only a [`Flaw`].
 //!
 //! [`decode`] gives a whole image. [`Reader`] gives the size first, then rows as they are needed.
+//! With the features `hdr` and `exr`, `decode_hdr` gives Radiance and OpenEXR files as floats.
 //!
 //! ```
 //! # let mut file = Vec::new();
@@ -22,6 +23,10 @@
 mod basis;
 mod error;
 mod flaw;
+#[cfg(feature = "hdr")]
+mod hdr;
+#[cfg(any(feature = "webp", feature = "tga", feature = "hdr"))]
+mod image_error;
 mod info;
 mod jpeg;
 mod kind;
@@ -36,6 +41,8 @@ mod texture;
 
 pub use error::{Error, MAX_SIDE};
 pub use flaw::Flaw;
+#[cfg(feature = "hdr")]
+pub use hdr::{HdrImage, HdrReader, MAX_HDR_PIXELS, decode_hdr};
 pub use info::Info;
 pub use kind::Kind;
 pub use reader::{Image, Reader, decode};

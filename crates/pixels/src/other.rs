@@ -1,12 +1,13 @@
 //! The formats that the `image` crate decodes whole.
 
 use std::borrow::Cow;
-use std::io::{Cursor, ErrorKind};
+use std::io::Cursor;
 
 use image::{ImageDecoder, ImageError};
 
 use crate::error::Error;
 use crate::flaw::Flaw;
+use crate::image_error::explain;
 use crate::info::Info;
 use crate::kind::Kind;
 use crate::rows::{self, Layout, Opened};
@@ -98,13 +99,4 @@ fn open<'a>(
         Ok(stored)
     };
     Ok(Opened::new(info, rows::whole(layout, decode)))
-}
-
-fn explain(kind: Kind, error: ImageError) -> Error {
-    match error {
-        ImageError::IoError(cause) if cause.kind() == ErrorKind::UnexpectedEof => {
-            Error::CutOff(kind)
-        }
-        other => Error::damaged(kind, other),
-    }
 }

@@ -1,12 +1,17 @@
-//! KTX2 and DDS files in plain or BCn formats. Only the largest level is read.
+//! KTX2 and DDS files in plain, BCn or ASTC formats. Only the largest level is read.
 
-use bcn_encode::{Decoder, Texture};
-use lysa_texture_format::{ChannelMasks, Error as Fault, Meaning, Shape};
+use lysa_texture_decode::{Decoder, level_rgba8};
+use lysa_texture_format::{Error as Fault, Meaning, Shape, Texture};
 
 use crate::error::Error;
 use crate::info::Info;
 use crate::kind::Kind;
 use crate::rows::{self, Layout, Opened};
+
+#[cfg(feature = "basis")]
+pub(crate) fn has_decoder(vulkan: u32) -> bool {
+    lysa_texture_format::TextureFormat::from_vulkan(vulkan).and_then(Decoder::of).is_some()
+}
 
 pub(crate) fn open(kind: Kind, file: &[u8]) -> Result<Opened<'_>, Error> {
     let texture = Texture::parse(file).map_err(|error| explain(kind, error))?;
@@ -14,7 +19,7 @@ pub(crate) fn open(kind: Kind, file: &[u8]) -> Result<Opened<'_>, Error> {
     if shape.chain_count() > 1 || shape.depth.is_some() {
         return Err(Error::Unsupported { kind, what: "a cube map, an array or a volume".into() });
     }
-    if ChannelMasks::of(format).is_none() && Decoder::of(format).is_none() {
+    if Decoder::of(format).is_none_or(|decoder| decoder.is_hdr()) {
         return Err(Error::Unsupported { kind, what: format!("pixels in {format}") });
     }
     let Shape { width, height, .. } = shape;
@@ -27,7 +32,7 @@ pub(crate) fn open(kind: Kind, file: &[u8]) -> Result<Opened<'_>, Error> {
     let info = Info { kind, width, height, has_alpha, two_channels }.checked(u64::MAX)?;
     let decode = move || {
         rows::check_memory(4 * info.pixel_count(), info)?;
-        let mut rgba = texture.decode_level(0).map_err(|error| explain(kind, error))?;
+        let mut rgba = level_rgba8(&texture, 0).map_err(|error| Error::damaged(kind, error))?;
         straighten(&mut rgba, meaning);
         Ok(rgba)
     };
@@ -53,13 +58,11 @@ fn straighten(rgba: &mut [u8], meaning: Meaning) {
     }
 }
 
-fn explain(kind: Kind, error: bcn_encode::Error) -> Error {
+fn explain(kind: Kind, error: Fault) -> Error {
     match error {
-        bcn_encode::Error::Container(Fault::CutOff { .. }) => Error::CutOff(kind),
-        bcn_encode::Error::Container(Fault::Unsupported(what)) => Error::Unsupported { kind, what },
-        bcn_encode::Error::Container(Fault::NoGpuFormat) => {
-            Error::Unsupported { kind, what: "Basis Universal data".into() }
-        }
+        Fault::CutOff { .. } => Error::CutOff(kind),
+        Fault::Unsupported(what) => Error::Unsupported { kind, what },
+        Fault::NoGpuFormat => Error::Unsupported { kind, what: "Basis Universal data".into() },
         other => Error::damaged(kind, other),
     }
 }

@@ -1,25 +1,13 @@
-//! Pixels to the stored format and back. No other file knows the encoders, so a new one goes here.
+//! RGBA8 to the stored format and back. No other file knows its encoders, so a new one goes here.
 
 use std::ops::ControlFlow;
 
-use bcn_encode::{Decoder, Encoder, Error, Format, Quality};
+use bcn_encode::{Encoder, Format, Quality};
+use lysa_texture_decode::Decoder;
 use lysa_texture_format::{ColorSpace, RowPitch, TextureFormat};
 
-/// How pixels are stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Encoding {
-    /// As they are.
-    Rgba8,
-    /// In blocks of 4x4.
-    Bcn(Format),
-}
-
-impl From<Format> for Encoding {
-    fn from(format: Format) -> Self {
-        Self::Bcn(format)
-    }
-}
+use crate::encoding::Encoding;
+use crate::source::Stop;
 
 /// Takes the number of blocks just finished, and says whether to go on.
 pub(crate) type Progress<'a> = dyn Fn(usize) -> ControlFlow<()> + Sync + 'a;
@@ -33,16 +21,13 @@ pub(crate) struct Codec {
     pub weights: Option<[f32; 4]>,
     /// Every alpha is 0 or 255, which even BC1 can store.
     pub is_mask: bool,
+    /// The lambda, which is 0 for an encoding without RDO.
+    pub rdo: f32,
 }
 
 impl Codec {
     pub fn format(&self) -> TextureFormat {
-        let linear = match self.encoding {
-            Encoding::Rgba8 => TextureFormat::RGBA8,
-            Encoding::Bcn(Format::Bc1) if !self.is_mask => TextureFormat::BC1_RGB,
-            Encoding::Bcn(format) => format.texture_format(),
-        };
-        linear.in_color_space(self.color_space).unwrap_or(linear)
+        self.encoding.format(self.color_space, self.is_mask)
     }
 
     /// With `parallel`, it shares the work among the current pool's threads.
@@ -53,26 +38,42 @@ impl Codec {
         stored: &mut [u8],
         parallel: bool,
         progress: &Progress<'_>,
-    ) -> Result<(), Error> {
-        let Encoding::Bcn(format) = self.encoding else {
-            stored.copy_from_slice(rgba);
-            return progress(rgba.len() / 4).continue_value().ok_or(Error::Cancelled);
-        };
-        let encoder = Encoder::new(format, self.quality).parallel(parallel).progress(progress);
-        let encoder = self.weights.map_or(encoder, |weights| encoder.weights(weights));
-        let encoder = if self.is_mask { encoder.punch_through(128) } else { encoder };
-        encoder.encode_into(rgba, width, height, stored)
+    ) -> Result<(), Stop> {
+        match self.encoding {
+            Encoding::Rgba8 => stored.copy_from_slice(rgba),
+            Encoding::Bcn(format) => {
+                let encoder = self.bcn_encoder(format).parallel(parallel).progress(progress);
+                return Ok(encoder.encode_into(rgba, width, height, stored)?);
+            }
+            Encoding::Astc(block) => astc_encode::Encoder::new(block, astc_quality(self.quality))
+                .parallel(parallel)
+                .encode_into(rgba, width, height, stored)
+                .map_err(Stop::codec)?,
+            Encoding::Hdr(_) => return Err(Stop::codec("a model's images cannot be HDR")),
+        }
+        let blocks = stored.len() / self.format().block().bytes as usize;
+        progress(blocks).continue_value().ok_or(Stop::Cancelled)
     }
 
-    pub fn decode(&self, stored: &[u8], size: (u32, u32), rgba: &mut [u8]) -> Result<(), Error> {
-        match self.encoding {
-            Encoding::Rgba8 => rgba.copy_from_slice(stored),
-            Encoding::Bcn(format) => {
-                Decoder::new(format).decode_into(stored, size.0, size.1, rgba)?
-            }
-        }
-        Ok(())
+    fn bcn_encoder<'a>(&self, format: Format) -> Encoder<'a> {
+        let encoder = Encoder::new(format, self.quality);
+        let encoder = self.weights.map_or(encoder, |weights| encoder.weights(weights));
+        if self.is_mask { encoder.punch_through(128) } else { encoder }
     }
+}
+
+fn astc_quality(quality: Quality) -> astc_encode::Quality {
+    match quality {
+        Quality::Fastest => astc_encode::Quality::Fastest,
+        Quality::Fast => astc_encode::Quality::Fast,
+        Quality::High => astc_encode::Quality::High,
+        Quality::Best => astc_encode::Quality::Best,
+        _ => astc_encode::Quality::Balanced,
+    }
+}
+
+pub(crate) fn decoder(format: TextureFormat) -> Decoder {
+    Decoder::of(format).expect("every encoding has a decoder")
 }
 
 /// The length of tight rows of blocks.

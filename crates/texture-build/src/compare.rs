@@ -6,18 +6,22 @@ use std::sync::{Mutex, PoisonError};
 use bcn_encode::{Channels, Error, Resizer, SquaredError};
 use lysa_texture_format::TextureFormat;
 
+use crate::codec::decoder;
 use crate::image::PlannedImage;
 use crate::memory::{lock, rgba_len};
+use crate::source::Stop;
 
 /// How near a texture's top level is to what the encoder was given.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Fidelity {
-    /// In decibels. Infinite if nothing was lost.
+    /// In decibels. Infinite if nothing was lost. For HDR it is that of the bit patterns of half
+    /// floats, which are nearly logarithms.
     pub psnr: f64,
     /// Those that `psnr` covers: what the format stores, less an alpha that is 255 throughout.
     pub channels: Channels,
-    /// The greatest change of a stored channel, not counting the colour of invisible texels.
+    /// The greatest change of a stored channel, not counting the colour of invisible texels. For
+    /// HDR it is that of the picture in sRGB, clipped at 1.
     pub worst_error: u8,
 }
 
@@ -48,6 +52,12 @@ pub struct Preview {
 impl Preview {
     /// The longest side that a preview has.
     pub const MAX_SIDE: u32 = 128;
+
+    pub(crate) fn size_for((width, height): (u32, u32)) -> (u32, u32) {
+        let longest = width.max(height).max(Self::MAX_SIDE);
+        let shrink = |side: u32| (side * Self::MAX_SIDE / longest).max(1);
+        (shrink(width), shrink(height))
+    }
 }
 
 pub(crate) struct Comparer<'a> {
@@ -70,9 +80,7 @@ struct Tally {
 impl<'a> Comparer<'a> {
     pub fn new(image: &'a PlannedImage, with_previews: bool) -> Result<Self, Error> {
         let size = (image.width, image.height);
-        let longest = size.0.max(size.1).max(Preview::MAX_SIDE);
-        let shrink = |side: u32| (side * Preview::MAX_SIDE / longest).max(1);
-        let preview_size = (shrink(size.0), shrink(size.1));
+        let preview_size = Preview::size_for(size);
         let (mut tally, mut narrower) = (Tally::default(), None);
         if with_previews {
             let narrow_size = (preview_size.0, size.1);
@@ -89,9 +97,11 @@ impl<'a> Comparer<'a> {
         before: &[u8],
         blocks: &[u8],
         after: &mut [u8],
-    ) -> Result<(), Error> {
+    ) -> Result<(), Stop> {
         let image = self.image;
-        image.codec.decode(blocks, (image.width, rows.len() as u32), after)?;
+        let decoded =
+            decoder(image.format).rgba8_into(blocks, image.width, rows.len() as u32, after);
+        decoded.map_err(Stop::codec)?;
         let narrow_len = rgba_len((self.preview_size.0, 1));
         let narrow = [before, &*after].map(|pixels| {
             let mut narrow = Vec::new();

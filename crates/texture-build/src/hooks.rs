@@ -1,13 +1,12 @@
 //! What a caller gives to [`Plan::encode`](crate::Plan::encode), and gets from it.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use lysa_texture_format::TextureFormat;
 
 use crate::cache::TextureCache;
 use crate::compare::{Comparison, Fidelity};
-use crate::image::PlannedImage;
 use crate::source::{SourceFault, Stop};
 
 /// Takes an image's levels, largest first and with tight rows, and returns the bytes that it wrote.
@@ -28,6 +27,12 @@ pub struct Hooks<'a> {
     pub compare: bool,
 }
 
+impl Hooks<'_> {
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed))
+    }
+}
+
 /// What making one image took.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -40,6 +45,8 @@ pub struct ImageStats {
     pub cached: bool,
     /// It has alpha below 255, which its format cannot store. The cache does not remember this.
     pub lost_alpha: bool,
+    /// It is HDR, and has values above 65,504, which no format can store.
+    pub clipped: bool,
     /// How near its top level is to what the encoder was given.
     pub fidelity: Option<Fidelity>,
     /// The same with pictures.
@@ -61,15 +68,14 @@ pub enum EncodeError<E> {
 }
 
 impl<E> EncodeError<E> {
-    pub(crate) fn new(stop: Stop, image: &PlannedImage) -> Self {
-        let (width, height) = image.source_size;
+    pub(crate) fn new(stop: Stop, source: usize, (width, height): (u32, u32)) -> Self {
         Self::Source(match stop {
             Stop::Source(fault) => fault,
             Stop::OutOfMemory => {
-                SourceFault::new(image.source, lysa_pixels::Error::OutOfMemory { width, height })
+                SourceFault::new(source, lysa_pixels::Error::OutOfMemory { width, height })
             }
-            Stop::Encoder(bcn_encode::Error::Cancelled) => return Self::Cancelled,
-            Stop::Encoder(cause) => SourceFault::new(image.source, cause),
+            Stop::Cancelled => return Self::Cancelled,
+            Stop::Codec(cause) => SourceFault::new(source, cause),
         })
     }
 }

@@ -40,5 +40,5 @@ pub(crate) fn run(job: &Job<'_, '_>, workspace: &mut Workspace) -> Result<ImageS
     }
     let (fidelity, comparison) = comparer.map(Comparer::finish).transpose()?.unzip();
     let (time, comparison) = (start.elapsed(), comparison.flatten());
-    Ok(ImageStats { bytes: 0, time, cached, lost_alpha, fidelity, comparison })
+    Ok(ImageStats { bytes: 0, time, cached, lost_alpha, clipped: false, fidelity, comparison })
 }

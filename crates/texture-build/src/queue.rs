@@ -100,8 +100,7 @@ impl<E: Send> Pipeline<'_, '_, '_, E> {
             let blocks = blocks as u64;
             progress(self.blocks_done.fetch_add(blocks, Relaxed) + blocks, self.block_total);
         }
-        let is_cancelled = self.hooks.cancel.is_some_and(|cancel| cancel.load(Relaxed));
-        match !is_cancelled && index < self.first_failure.load(Relaxed) {
+        match !self.hooks.is_cancelled() && index < self.first_failure.load(Relaxed) {
             true => ControlFlow::Continue(()),
             false => ControlFlow::Break(()),
         }
@@ -114,11 +113,14 @@ impl<E> Queue<'_, '_, E> {
         let written = self.outcome.as_mut().ok()?;
         let (workspace, made) = self.waiting.remove(&written.len())?;
         let image = &images[written.len()];
-        let stats = made.map_err(|stop| EncodeError::new(stop, image)).and_then(|stats| {
-            let levels: Vec<&[u8]> = image.level_ranges().map(|at| &workspace.blocks[at]).collect();
-            let bytes = (self.write)(image.format, &levels).map_err(EncodeError::Write)?;
-            Ok(ImageStats { bytes, ..stats })
-        });
+        let stats = made
+            .map_err(|stop| EncodeError::new(stop, image.source, image.source_size))
+            .and_then(|stats| {
+                let levels: Vec<&[u8]> =
+                    image.level_ranges().map(|at| &workspace.blocks[at]).collect();
+                let bytes = (self.write)(image.format, &levels).map_err(EncodeError::Write)?;
+                Ok(ImageStats { bytes, ..stats })
+            });
         match stats {
             Ok(stats) => {
                 written.push(stats);

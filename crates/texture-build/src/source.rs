@@ -41,7 +41,14 @@ impl Error for SourceFault {}
 pub(crate) enum Stop {
     Source(SourceFault),
     OutOfMemory,
-    Encoder(bcn_encode::Error),
+    Cancelled,
+    Codec(Cause),
+}
+
+impl Stop {
+    pub fn codec(cause: impl Into<Cause>) -> Self {
+        Self::Codec(cause.into())
+    }
 }
 
 impl From<SourceFault> for Stop {
@@ -52,7 +59,7 @@ impl From<SourceFault> for Stop {
 
 impl From<bcn_encode::Error> for Stop {
     fn from(error: bcn_encode::Error) -> Self {
-        Self::Encoder(error)
+        if error == bcn_encode::Error::Cancelled { Self::Cancelled } else { Self::codec(error) }
     }
 }
 

@@ -24,7 +24,18 @@ impl<'a> Texture<'a> {
     /// Writes a KTX2 file, without supercompression.
     #[cfg(all(feature = "std", feature = "ktx2"))]
     pub fn write_ktx2(&self, mut out: impl Write) -> io::Result<()> {
-        crate::ktx2::write(self, &mut out)
+        crate::ktx2::write(self, None, &mut out)
+    }
+
+    /// Writes a KTX2 file with Zstandard supercompression. `compress` makes one frame of a level.
+    #[cfg(all(feature = "std", feature = "ktx2"))]
+    pub fn write_ktx2_zstd(
+        &self,
+        mut out: impl Write,
+        compress: impl FnMut(&[u8]) -> std::vec::Vec<u8>,
+    ) -> io::Result<()> {
+        let frames: std::vec::Vec<_> = self.levels().map(compress).collect();
+        crate::ktx2::write(self, Some(&frames), &mut out)
     }
 
     /// Writes a DDS file. It has the DX10 header only if the old one cannot describe the texture.

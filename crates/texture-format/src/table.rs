@@ -137,6 +137,13 @@ impl TextureFormat {
         Self::ALL.iter().copied().find(|format| format.lysa() == Some(code))
     }
 
+    /// The ASTC format whose blocks are `side` pixels across and down.
+    pub fn astc(side: u32, color_space: ColorSpace) -> Option<Self> {
+        let is_square = |format: Self| [format.block().width, format.block().height] == [side; 2];
+        let astc = Self::ALL.iter().copied().filter(|f| f.names.constant.starts_with("ASTC"));
+        astc.filter(|&format| is_square(format)).find(|format| format.color_space == color_space)
+    }
+
     /// The format that stores the same bits in `color_space`, if there is one.
     pub fn in_color_space(self, color_space: ColorSpace) -> Option<Self> {
         let stem = |format: Self| format.names.constant.trim_end_matches("_SRGB");

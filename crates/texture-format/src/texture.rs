@@ -57,8 +57,9 @@ impl Shape {
         self.width.max(self.height).max(self.depth.unwrap_or(1))
     }
 
-    /// After this, every level's length fits a `usize`.
-    pub(crate) fn check(self, format: TextureFormat, level_count: u64) -> Result<(), Error> {
+    /// Fails if no texture has this shape, or it is past a limit. After this, every level's length
+    /// fits a `usize`.
+    pub fn check(self, format: TextureFormat, level_count: u64) -> Result<(), Error> {
         let Self { width, height, depth, layers, cube } = self;
         let (longest, length) = (self.longest_side(), self.level_len(format, 0));
         Err(if width == 0 || height == 0 || depth == Some(0) || layers == Some(0) {
@@ -88,11 +89,14 @@ pub struct Meaning {
     pub flipped: bool,
     /// Where red, green, blue and alpha come from: each is one of `rgba01`.
     pub swizzle: [u8; 4],
+    /// The width and height of the image that this stands in for, in whose pixels an atlas or a
+    /// tileset gives its coordinates. Only KTX2 keeps it.
+    pub source_size: Option<(u32, u32)>,
 }
 
 impl Default for Meaning {
     fn default() -> Self {
-        Self { premultiplied: false, flipped: false, swizzle: *b"rgba" }
+        Self { premultiplied: false, flipped: false, swizzle: *b"rgba", source_size: None }
     }
 }
 

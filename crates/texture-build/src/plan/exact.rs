@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use rayon::prelude::*;
 
 use super::settle::{Surveys, settle};
-use crate::codec::Encoding;
+use crate::encoding::Encoding;
 use crate::hooks::Hooks;
 use crate::image::PlannedImage;
 use crate::job::{self, Workspace};
@@ -32,7 +32,7 @@ pub(super) fn keep_small_images(
         images.iter().filter(|image| is_small(image)).map(|image| (image.key, image)).collect();
     let changed = small.into_par_iter().filter(|(_, image)| is_visibly_changed(image, sources));
     let changed: HashSet<_> = changed.map(|(key, _)| key).collect();
-    let exact = Settings { color: Encoding::Rgba8, data: Encoding::Rgba8, ..settings };
+    let exact = settings.all_in(Encoding::Rgba8);
     for image in images.iter_mut().filter(|image| is_small(image) && changed.contains(&image.key)) {
         *image = settle(image.first_recipe, image.recipe, surveys, exact);
     }

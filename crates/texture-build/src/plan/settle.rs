@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use astc_encode::Block as AstcBlock;
 use bcn_encode::{Content, Format};
-use lysa_texture_format::{Block, ColorSpace};
+use lysa_texture_format::ColorSpace;
 
 use crate::cache::CacheKey;
-use crate::codec::{Codec, Encoding};
+use crate::codec::Codec;
+use crate::encoding::Encoding;
 use crate::image::PlannedImage;
 use crate::recipe::{Alpha, Recipe, Texels};
 use crate::settings::Settings;
@@ -41,7 +43,7 @@ pub(super) fn settle(
 
     let (codec, promoted) = choose_codec(&recipe, settings);
     let source_size = given().map(Survey::size).fold((1, 1), |a, b| (a.0.max(b.0), a.1.max(b.1)));
-    let (size, capped) = stored_size(source_size, codec.format().block(), settings);
+    let (size, capped) = settings.stored_size(source_size, codec.format().block());
     let mip_levels = settings.mips.level_count(size);
     let work = Recipe { sources: Default::default(), nearest: false, ..recipe };
     let digests = inputs.each_ref().map(|input| input.as_ref().map(|input| input.digest));
@@ -68,32 +70,19 @@ pub(super) fn settle(
 fn choose_codec(recipe: &Recipe, settings: Settings) -> (Codec, bool) {
     let (asked, color_space) = match recipe.content {
         Content::Color => (settings.color, ColorSpace::Srgb),
+        Content::Normal => (settings.normal, ColorSpace::Linear),
         _ => (settings.data, ColorSpace::Linear),
     };
     let promoted =
         settings.adaptive && asked == Format::Bc1.into() && recipe.alpha != Alpha::Opaque;
-    let encoding: Encoding = if promoted { Format::Bc3.into() } else { asked };
+    let needs_detail = settings.adaptive && (recipe.alpha != Alpha::Opaque || recipe.nearest);
+    let encoding = match asked {
+        _ if promoted => Format::Bc3.into(),
+        Encoding::Astc(_) if needs_detail => AstcBlock::B4x4.into(),
+        _ => asked,
+    };
+    let rdo = if encoding.has_rdo() { settings.rdo } else { 0.0 };
     let is_mask = recipe.alpha.is_mask();
     let weights = settings.weights.or((settings.adaptive && is_mask).then_some(MASK_WEIGHTS));
-    (Codec { encoding, color_space, quality: settings.quality, weights, is_mask }, promoted)
-}
-
-/// Sides grow to whole blocks, which loses no detail, unless `max_size` makes the image shrink.
-fn stored_size(
-    (width, height): (u32, u32),
-    block: Block,
-    settings: Settings,
-) -> ((u32, u32), bool) {
-    let step = block.width.max(block.height);
-    let limit = (settings.max_size.unwrap_or(u32::MAX) / step * step).max(step);
-    let longest = width.max(height);
-    if longest > limit {
-        let shrink =
-            |side: u32, step: u32| ((side * limit / longest + step / 2) / step * step).max(step);
-        ((shrink(width, block.width), shrink(height, block.height)), true)
-    } else if settings.whole_blocks {
-        ((width.next_multiple_of(block.width), height.next_multiple_of(block.height)), false)
-    } else {
-        ((width, height), false)
-    }
+    (Codec { encoding, color_space, quality: settings.quality, weights, is_mask, rdo }, promoted)
 }

@@ -52,13 +52,7 @@ pub(crate) fn make(
         || {
             half.first_mut().map_or(Ok(()), |blocks| {
                 impose(job, seen.coverage, &mut held.half);
-                Ok(image.codec.encode(
-                    &held.half,
-                    image.level_size(1),
-                    blocks,
-                    true,
-                    job.progress,
-                )?)
+                image.codec.encode(&held.half, image.level_size(1), blocks, true, job.progress)
             })
         },
         || encode_smaller(job, seen.coverage, &mut held.quarter, smaller),
@@ -145,7 +139,7 @@ fn encode_smaller(
         if alpha.threshold().is_some() {
             impose(job, coverage, pixels.to_mut());
         }
-        Ok(image.codec.encode(&pixels, (level.width, level.height), blocks, true, job.progress)?)
+        image.codec.encode(&pixels, (level.width, level.height), blocks, true, job.progress)
     })
 }
 

@@ -36,7 +36,9 @@ fn dxgi_code(texture: &Texture<'_>) -> io::Result<u32> {
         io::Error::new(io::ErrorKind::InvalidInput, format!("DDS cannot hold {what}"))
     };
     let format = texture.format();
-    if (Meaning { premultiplied: false, ..texture.meaning() }) != Meaning::default() {
+    if (Meaning { premultiplied: false, source_size: None, ..texture.meaning() })
+        != Meaning::default()
+    {
         return Err(refuse(&"a flipped or swizzled texture"));
     }
     let is_opaque_bc1 = matches!(format, TextureFormat::BC1_RGB | TextureFormat::BC1_RGB_SRGB);

@@ -4,6 +4,7 @@
 #[cfg(feature = "inflate")]
 mod inflate;
 mod read;
+mod source_size;
 #[cfg(feature = "std")]
 mod write;
 

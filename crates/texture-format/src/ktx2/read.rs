@@ -7,6 +7,7 @@ use ktx2::{
     TransferFunction, dfd,
 };
 
+use super::source_size;
 use crate::error::{Error, part};
 use crate::format::{ColorSpace, Names, Sample, TextureFormat};
 use crate::texture::{Meaning, Shape, Texture};
@@ -102,5 +103,6 @@ fn meaning(file: &[u8], Header { index, .. }: &Header) -> Result<Meaning, Error>
         premultiplied: descriptor.get(DESCRIPTOR_FLAGS).is_some_and(|flags| flags & 1 != 0),
         flipped: value("KTXorientation").is_some_and(|axes| axes.get(1) == Some(&b'u')),
         swizzle: swizzle.copied().unwrap_or(Meaning::default().swizzle),
+        source_size: value(source_size::KEY).and_then(source_size::parse),
     })
 }

@@ -1,13 +1,19 @@
 use std::io::{self, Write};
 use std::vec::Vec;
 
-use ktx2::{Header, Index, LevelIndex, dfd};
+use ktx2::{Header, Index, LevelIndex, SupercompressionScheme, dfd};
 
+use super::source_size;
 use crate::texture::{Meaning, Texture};
 
 const WRITER: &[u8] = b"bcn-encode";
 
-pub(crate) fn write(texture: &Texture<'_>, out: &mut dyn Write) -> io::Result<()> {
+/// `frames` has a Zstandard frame for each level, if they are to be stored so.
+pub(crate) fn write(
+    texture: &Texture<'_>,
+    frames: Option<&[Vec<u8>]>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let (format, shape) = (ktx2::Format::new(texture.format().vulkan()), texture.shape());
     let (descriptor, type_size) = descriptor(format, texture.meaning())?;
     let pairs = pairs(texture);
@@ -22,7 +28,7 @@ pub(crate) fn write(texture: &Texture<'_>, out: &mut dyn Write) -> io::Result<()
         layer_count: shape.layers.unwrap_or(0),
         face_count: if shape.cube { 6 } else { 1 },
         level_count: texture.levels().len() as u32,
-        supercompression_scheme: None,
+        supercompression_scheme: frames.map(|_| SupercompressionScheme::Zstandard),
         index: Index {
             dfd_byte_offset: descriptor_at as u32,
             dfd_byte_length: descriptor.len() as u32,
@@ -33,23 +39,28 @@ pub(crate) fn write(texture: &Texture<'_>, out: &mut dyn Write) -> io::Result<()
         },
     };
 
-    // The smallest level is stored first. Each starts at a multiple of both 4 and a block's length.
+    // The smallest level is stored first. A plain one starts at a multiple of both 4 and a block's
+    // length.
     let block_len = u64::from(texture.format().block().bytes);
     let alignment = block_len << 2_u32.saturating_sub(block_len.trailing_zeros());
+    let (stored, alignment): (Vec<_>, _) = match frames {
+        Some(frames) => (frames.iter().map(Vec::as_slice).collect(), 1),
+        None => (texture.levels().collect(), alignment),
+    };
     let mut end = (pairs_at + pairs.len()) as u64;
-    let place = |level: &[u8]| {
-        let (byte_offset, byte_length) = (end.next_multiple_of(alignment), level.len() as u64);
+    let place = |(stored, level): (&&[u8], &[u8])| {
+        let (byte_offset, byte_length) = (end.next_multiple_of(alignment), stored.len() as u64);
         let gap = (byte_offset - end) as usize;
         end = byte_offset + byte_length;
-        (gap, LevelIndex { byte_offset, byte_length, uncompressed_byte_length: byte_length })
+        (gap, LevelIndex { byte_offset, byte_length, uncompressed_byte_length: level.len() as u64 })
     };
-    let places: Vec<_> = texture.levels().rev().map(place).collect();
+    let places: Vec<_> = stored.iter().zip(texture.levels()).rev().map(place).collect();
 
     let mut head = header.as_bytes().to_vec();
     head.extend(places.iter().rev().flat_map(|(_, entry)| entry.as_bytes()));
     head.extend(descriptor.into_iter().chain(pairs));
     out.write_all(&head)?;
-    texture.levels().rev().zip(places).try_for_each(|(level, (gap, _))| {
+    stored.iter().rev().zip(places).try_for_each(|(level, (gap, _))| {
         out.write_all(&std::vec![0; gap])?;
         out.write_all(level)
     })
@@ -70,10 +81,12 @@ fn descriptor(format: Option<ktx2::Format>, meaning: Meaning) -> io::Result<(Vec
 fn pairs(texture: &Texture<'_>) -> Vec<u8> {
     let Meaning { flipped, swizzle, .. } = texture.meaning();
     let axes: &[u8] = if texture.shape().depth.is_some() { b"rui" } else { b"ru" };
+    let source_size = texture.meaning().source_size.map(source_size::text);
     let pairs = [
         flipped.then_some(("KTXorientation", axes)),
         (swizzle != Meaning::default().swizzle).then_some(("KTXswizzle", &swizzle[..])),
         Some(("KTXwriter", WRITER)),
+        source_size.as_ref().map(|text| (source_size::KEY, text.as_bytes())),
     ];
     let mut bytes = Vec::new();
     for (key, value) in pairs.into_iter().flatten() {
