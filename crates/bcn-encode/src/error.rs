@@ -16,6 +16,20 @@ pub enum Error {
         /// The buffer's length.
         actual: usize,
     },
+    /// The buffer of an HDR image does not have the length that its size gives.
+    #[error(
+        "a {width}x{height} image needs {per_pixel} values a pixel, but the buffer has {actual}"
+    )]
+    ValueCount {
+        /// The image's width in pixels.
+        width: u32,
+        /// The image's height in pixels.
+        height: u32,
+        /// How many of the buffer's elements make a pixel.
+        per_pixel: usize,
+        /// The buffer's length.
+        actual: usize,
+    },
     /// The block buffer does not have the image's encoded length.
     #[error("the image takes {expected} bytes of blocks, but the buffer has {actual}")]
     BlockLength {

@@ -1,6 +1,6 @@
 use lysa_texture_format::{ColorSpace, TextureFormat};
 
-/// The kinds of block that this crate encodes and decodes. Each covers 4x4 pixels.
+/// The kinds of block that hold 8-bit pixels, which is all but BC6H. Each covers 4x4 pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {

@@ -1,13 +1,13 @@
 //! Pixels to mips, BCn blocks and KTX2 or DDS files, and back.
 //!
-//! Images are RGBA8 with straight alpha, top row first. Every result is the same on every CPU and
-//! for any number of threads.
+//! Images are RGBA8 with straight alpha, or RGB floats for BC6H, top row first. Every result is the
+//! same on every CPU and for any number of threads.
 //!
 //! | Step | Start at | Feature |
 //! |---|---|---|
 //! | Mips and resizing | [`MipChain`], [`Filter`]; [`Resizer`] for a band at a time | always there |
-//! | Encoding | `Encoder`, `encode_into` | `encode` (default); `threads` adds rayon |
-//! | Decoding | `Decoder`, `decode_into` | `decode` (default) |
+//! | Encoding | `Encoder`, `encode_into`; for BC6H `HdrEncoder`, `encode_hdr_into` | `encode` (default); `threads` adds rayon |
+//! | Decoding | `Decoder`, `decode_into`; for BC6H `HdrDecoder` | `decode` (default) |
 //! | KTX2 and DDS | `Texture` | `containers` (default); `zstd` reads supercompressed KTX2 |
 //! | Measuring the error | [`psnr`] | always there |
 //!
@@ -42,12 +42,12 @@ pub mod srgb;
 mod texture;
 
 #[cfg(feature = "decode")]
-pub use decode::{Decoder, decode_into};
+pub use decode::{Decoder, HdrDecoder, decode_into};
 #[cfg(feature = "tuning")]
 #[doc(hidden)]
 pub use encode::tuning;
 #[cfg(feature = "encode")]
-pub use encode::{ENCODER_VERSION, Encoder, encode_into};
+pub use encode::{ENCODER_VERSION, Encoder, HdrEncoder, encode_hdr_into, encode_into};
 pub use error::Error;
 pub use filter::{Alpha, Content, Filter, Level, MipChain, Resizer, transparency};
 pub use format::{Format, Quality};

@@ -8,6 +8,7 @@ mod macros;
 mod isa;
 mod moments;
 mod numbers;
+mod prefetch;
 mod queue;
 mod wide;
 
@@ -17,5 +18,6 @@ pub use isa::{Isa, Kernel, dispatch};
 pub use macros::{inlined_array, outlined};
 pub use moments::{Moments, Scatter, Spread, dot};
 pub use numbers::{HalfSum, Int, MAX_LANES, Mask, Pair, Real, lane_count};
+pub use prefetch::prefetch;
 pub use queue::{Queue, set_bits};
 pub use wide::{Factor, Place, WideSum, gather_records};

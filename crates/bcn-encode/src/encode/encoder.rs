@@ -7,15 +7,13 @@ use lysa_lanes::Level;
 
 use super::effort::Effort;
 use super::settings::Settings;
+use super::strips::{Layout, Strips};
 use super::tile::Image;
 use super::worker::Worker;
 use crate::{Error, Format, Quality, pixels};
 
 /// Changes whenever the same input may give other blocks. Put it in the key of a cache.
 pub const ENCODER_VERSION: u32 = 1;
-
-/// About how many blocks make one job for a thread, and one report of progress.
-const STRIP_BLOCKS: usize = 4096;
 
 /// Encodes an image of any size on the calling thread, as tight rows of blocks.
 ///
@@ -63,10 +61,7 @@ pub struct Encoder<'a> {
     effort: &'static Effort,
     weights: [f32; 4],
     punch_through: Option<u8>,
-    row_pitch: Option<usize>,
-    #[cfg(feature = "threads")]
-    parallel: bool,
-    progress: Option<&'a (dyn Fn(usize) -> ControlFlow<()> + Sync)>,
+    strips: Strips<'a>,
     level: Level,
 }
 
@@ -79,10 +74,7 @@ impl<'a> Encoder<'a> {
             effort: Effort::of(quality),
             weights: [1.0; 4],
             punch_through: None,
-            row_pitch: None,
-            #[cfg(feature = "threads")]
-            parallel: false,
-            progress: None,
+            strips: Strips::default(),
             level: Level::new(),
         }
     }
@@ -108,19 +100,19 @@ impl<'a> Encoder<'a> {
 
     /// Gives every row of blocks, the last included, this many bytes. The padding is zeroed.
     pub fn row_pitch(self, bytes: usize) -> Self {
-        Self { row_pitch: Some(bytes), ..self }
+        Self { strips: Strips { row_pitch: Some(bytes), ..self.strips }, ..self }
     }
 
     /// Shares the work among the threads of the current rayon pool. The result is the same.
     #[cfg(feature = "threads")]
     pub fn parallel(self, parallel: bool) -> Self {
-        Self { parallel, ..self }
+        Self { strips: Strips { parallel, ..self.strips }, ..self }
     }
 
     /// Calls `report`, from any thread, with the number of blocks just finished. If it breaks,
     /// encoding stops with [`Error::Cancelled`].
     pub fn progress(self, report: &'a (dyn Fn(usize) -> ControlFlow<()> + Sync)) -> Self {
-        Self { progress: Some(report), ..self }
+        Self { strips: Strips { progress: Some(report), ..self.strips }, ..self }
     }
 
     /// Encodes an image into a new buffer.
@@ -129,12 +121,7 @@ impl<'a> Encoder<'a> {
     ///
     /// As [`Encoder::encode_into`].
     pub fn encode(&self, rgba: &[u8], width: u32, height: u32) -> Result<Vec<u8>, Error> {
-        let (_, len) = self.layout(rgba, width, height)?;
-        let mut blocks = Vec::new();
-        blocks
-            .try_reserve_exact(len)
-            .map_err(|_| Error::BlockLength { expected: len, actual: 0 })?;
-        blocks.resize(len, 0);
+        let mut blocks = self.layout(rgba, width, height)?.allocate()?;
         self.encode_into(rgba, width, height, &mut blocks)?;
         Ok(blocks)
     }
@@ -151,48 +138,18 @@ impl<'a> Encoder<'a> {
         height: u32,
         blocks: &mut [u8],
     ) -> Result<(), Error> {
-        let (pitch, expected) = self.layout(rgba, width, height)?;
-        if blocks.len() != expected {
-            return Err(Error::BlockLength { expected, actual: blocks.len() });
-        }
+        let layout = self.layout(rgba, width, height)?;
         let settings = self.settings()?;
-        if rgba.is_empty() {
-            blocks.fill(0);
-            return Ok(());
-        }
-
         let image = Image { rgba, width: width as usize, height: height as usize };
-        let across = image.width.div_ceil(4);
-        let strip_rows = (STRIP_BLOCKS / across).clamp(1, image.height.div_ceil(4));
-        let encode_strip = |worker: &mut Worker<'_>, (strip, rows): (usize, &mut [u8])| {
-            worker.encode_rows(image, strip * strip_rows, pitch, rows);
-            match self.progress.map(|report| report(rows.len() / pitch * across)) {
-                Some(ControlFlow::Break(())) => Err(Error::Cancelled),
-                _ => Ok(()),
-            }
+        let encode = |worker: &mut Worker<'_>, first_row, rows: &mut [u8]| {
+            worker.encode_rows(image, first_row, layout.pitch, rows);
         };
-        #[cfg(feature = "threads")]
-        if self.parallel {
-            use rayon::prelude::*;
-            let strips = blocks.par_chunks_mut(strip_rows * pitch).enumerate();
-            return strips.try_for_each_init(|| Worker::new(&settings, self.level), encode_strip);
-        }
-        let mut worker = Worker::new(&settings, self.level);
-        blocks
-            .chunks_mut(strip_rows * pitch)
-            .enumerate()
-            .try_for_each(|strip| encode_strip(&mut worker, strip))
+        self.strips.fill(layout, blocks, || Worker::new(&settings, self.level), encode)
     }
 
-    /// The row pitch and the length of the output.
-    fn layout(&self, rgba: &[u8], width: u32, height: u32) -> Result<(usize, usize), Error> {
+    fn layout(&self, rgba: &[u8], width: u32, height: u32) -> Result<Layout, Error> {
         pixels::check(rgba, width, height)?;
-        let row = self.format.row_bytes(width);
-        let pitch = self.row_pitch.unwrap_or(row);
-        if pitch < row {
-            return Err(Error::RowPitch { pitch, row });
-        }
-        Ok((pitch, pitch.saturating_mul(height.div_ceil(4) as usize)))
+        self.strips.layout(width, height, self.format.block_bytes())
     }
 
     fn settings(&self) -> Result<Settings, Error> {
@@ -220,7 +177,7 @@ impl fmt::Debug for Encoder<'_> {
             .field("quality", &self.quality)
             .field("weights", &self.weights)
             .field("punch_through", &self.punch_through)
-            .field("row_pitch", &self.row_pitch)
+            .field("row_pitch", &self.strips.row_pitch)
             .finish_non_exhaustive()
     }
 }

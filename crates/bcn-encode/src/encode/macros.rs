@@ -10,3 +10,13 @@ macro_rules! for_pixels {
         }
     };
 }
+
+/// Repeats `$body` with `$name` as each of the constants, so that lookups in tables fold away.
+macro_rules! unrolled {
+    ($name:ident in [$($value:literal)*], $body:block) => {
+        $({
+            const $name: usize = $value;
+            $body
+        })*
+    };
+}

@@ -14,20 +14,24 @@
 mod macros;
 
 mod bc1_to_bc5;
+mod bc6h;
 mod bc7;
 mod bits;
 mod channel_block;
 mod colour_block;
 mod effort;
 mod encoder;
+mod hdr_encoder;
 mod line;
 mod moments;
 mod settings;
+mod strips;
 mod subsets;
 mod tile;
 mod worker;
 
 pub use encoder::{ENCODER_VERSION, Encoder, encode_into};
+pub use hdr_encoder::{HdrEncoder, encode_hdr_into};
 
 /// What `cargo xtask bench tune` varies. It may change in any release.
 #[cfg(feature = "tuning")]

@@ -45,9 +45,6 @@ impl<'a> Worker<'a> {
         } else {
             self.encode_copies(128, image, first_row, pitch, rows);
         }
-        for row in rows.chunks_exact_mut(pitch) {
-            row[image.width.div_ceil(4) * settings.format.block_bytes()..].fill(0);
-        }
     }
 
     fn encode_copies(

@@ -6,10 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use bcn_encode::{ENCODER_VERSION, Encoder, Error, Format, Quality, encode_into};
 
 use crate::pictures::{self, SIDE};
-use crate::{FORMATS, noise};
-
-const QUALITIES: [Quality; 5] =
-    [Quality::Fastest, Quality::Fast, Quality::Balanced, Quality::High, Quality::Best];
+use crate::{FORMATS, QUALITIES, digest, noise};
 
 /// The `dds` crate's name for a format, and how many channels it holds.
 fn described(format: Format) -> (dds::Format, usize) {
@@ -271,17 +268,15 @@ fn threads_and_row_pitch_change_no_block() {
 /// Holds the bytes equal across machines, and makes a change of output come with a new version.
 #[test]
 fn the_output_is_that_of_this_encoder_version() {
-    let mut hash = 0xCBF2_9CE4_8422_2325_u64;
+    let mut bytes = Vec::new();
     for (_, rgba) in pictures::all() {
         for format in FORMATS {
             for quality in QUALITIES {
-                for byte in Encoder::new(format, quality).encode(&rgba, SIDE, SIDE).unwrap() {
-                    hash = (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
-                }
+                bytes.extend(Encoder::new(format, quality).encode(&rgba, SIDE, SIDE).unwrap());
             }
         }
     }
-    assert_eq!((ENCODER_VERSION, hash), (1, 8_113_567_445_694_761_267));
+    assert_eq!((ENCODER_VERSION, digest(bytes)), (1, 8_113_567_445_694_761_267));
 }
 
 #[test]

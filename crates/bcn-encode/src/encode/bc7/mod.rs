@@ -18,4 +18,5 @@ mod sort;
 mod trials;
 
 pub use plan::{Bc7Effort, Plan, Round, Thresholds};
+pub(super) use shapes::TWO_SUBSETS;
 pub(super) use sort::{Scratch, encode};

@@ -113,7 +113,7 @@ const fn nearest_first(subsets: usize) -> [Stop; 64] {
 
 /// Each two-subset shape: the pixels of subset 1, and its anchor.
 #[rustfmt::skip]
-const TWO_SUBSETS: [(u16, u8); 64] = [
+pub(in crate::encode) const TWO_SUBSETS: [(u16, u8); 64] = [
     (0xCCCC, 15), (0x8888, 15), (0xEEEE, 15), (0xECC8, 15), (0xC880, 15), (0xFEEC, 15),
     (0xFEC8, 15), (0xEC80, 15), (0xC800, 15), (0xFFEC, 15), (0xFE80, 15), (0xE800, 15),
     (0xFFE8, 15), (0xFF00, 15), (0xFFF0, 15), (0xF000, 15), (0xF710, 15), (0x008E,  2),

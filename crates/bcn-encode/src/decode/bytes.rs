@@ -1,7 +1,8 @@
-//! Blocks back to pixels.
+//! BC1 to BC5 and BC7 to RGBA8.
 
 use lysa_texture_format::TextureFormat;
 
+use super::rows::Rows;
 use crate::pixels::{self, Pixel};
 use crate::{Error, Format};
 
@@ -48,7 +49,7 @@ impl Decoder {
 
     /// Decodes into a new buffer.
     pub fn decode(&self, blocks: &[u8], width: u32, height: u32) -> Result<Vec<u8>, Error> {
-        self.checked_pitch(blocks, width, height)?;
+        self.rows(blocks, width, height)?;
         let mut rgba = vec![0; pixels::byte_len(width, height)];
         self.decode_into(blocks, width, height, &mut rgba)?;
         Ok(rgba)
@@ -62,43 +63,20 @@ impl Decoder {
         height: u32,
         rgba: &mut [u8],
     ) -> Result<(), Error> {
-        let pitch = self.checked_pitch(blocks, width, height)?;
+        let rows = self.rows(blocks, width, height)?;
         pixels::check(rgba, width, height)?;
-        if rgba.is_empty() {
-            return Ok(());
-        }
-        let (width, block_bytes) = (width as usize, self.format.block_bytes());
-        let strips = rgba.as_chunks_mut().0.chunks_mut(4 * width);
-        for (strip, block_row) in strips.zip(blocks.chunks(pitch)) {
-            for (x, block) in (0..width).step_by(4).zip(block_row.chunks_exact(block_bytes)) {
-                let texels = decode_block(self.format, block);
-                let columns = (width - x).min(4);
-                for (row, texels) in strip.chunks_exact_mut(width).zip(texels.chunks_exact(4)) {
-                    row[x..x + columns].copy_from_slice(&texels[..columns]);
-                }
-            }
+        rows.decode(rgba.as_chunks_mut().0, |block| {
+            let mut texels = decode_block(self.format, block);
             if self.opaque && self.format == Format::Bc1 {
-                strip.iter_mut().for_each(|[.., alpha]| *alpha = 255);
+                texels.iter_mut().for_each(|[.., alpha]| *alpha = 255);
             }
-        }
+            texels
+        });
         Ok(())
     }
 
-    fn checked_pitch(&self, blocks: &[u8], width: u32, height: u32) -> Result<usize, Error> {
-        let row = self.format.row_bytes(width);
-        let pitch = self.row_pitch.unwrap_or(row);
-        if pitch < row {
-            return Err(Error::RowPitch { pitch, row });
-        }
-        let expected = match (height.div_ceil(4) as usize).checked_sub(1) {
-            Some(padded_rows) => pitch.saturating_mul(padded_rows).saturating_add(row),
-            None => 0,
-        };
-        let actual = blocks.len();
-        if actual < expected || (actual > expected && self.row_pitch.is_none()) {
-            return Err(Error::BlockLength { expected, actual });
-        }
-        Ok(pitch)
+    fn rows<'a>(&self, blocks: &'a [u8], width: u32, height: u32) -> Result<Rows<'a>, Error> {
+        Rows::new(blocks, self.format.block_bytes(), self.row_pitch, width, height)
     }
 }
 
