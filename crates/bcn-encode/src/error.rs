@@ -49,6 +49,9 @@ pub enum Error {
     /// A channel weight is not a positive, finite number.
     #[error("channel weights must be positive and finite")]
     Weights,
+    /// The lambda for rate-distortion optimisation is negative, infinite or not a number.
+    #[error("the RDO lambda must be finite, and 0 or more")]
+    Lambda,
     /// The progress callback asked to stop.
     #[error("encoding was cancelled")]
     Cancelled,

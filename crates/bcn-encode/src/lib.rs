@@ -7,6 +7,7 @@
 //! |---|---|---|
 //! | Mips and resizing | [`MipChain`], [`Filter`]; [`Resizer`] for a band at a time | always there |
 //! | Encoding | `Encoder`, `encode_into`; for BC6H `HdrEncoder`, `encode_hdr_into` | `encode` (default); `threads` adds rayon |
+//! | Blocks that compress better | `Encoder::rdo`, `encode_rdo_into` | `encode` |
 //! | Decoding | `Decoder`, `decode_into`; for BC6H `HdrDecoder` | `decode` (default) |
 //! | KTX2 and DDS | `Texture` | `containers` (default); `zstd` reads supercompressed KTX2 |
 //! | Measuring the error | [`psnr`] | always there |
@@ -46,6 +47,8 @@ pub use decode::{Decoder, HdrDecoder, decode_into};
 #[cfg(feature = "tuning")]
 #[doc(hidden)]
 pub use encode::tuning;
+#[cfg(feature = "encode")]
+pub use encode::{Compressor, MILD_RDO_LAMBDA, Protection, encode_rdo_into, rdo_window_rows};
 #[cfg(feature = "encode")]
 pub use encode::{ENCODER_VERSION, Encoder, HdrEncoder, encode_hdr_into, encode_into};
 pub use error::Error;

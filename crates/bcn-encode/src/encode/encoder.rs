@@ -3,9 +3,10 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
-use lysa_lanes::Level;
+use lysa_lanes::{Level, dispatch};
 
 use super::effort::Effort;
+use super::rdo::{Compressor, Protection, Rdo, Window, rdo_window_rows};
 use super::settings::Settings;
 use super::strips::{Layout, Strips};
 use super::tile::Image;
@@ -43,6 +44,24 @@ pub fn encode_into(
     Encoder::new(format, quality).encode_into(rgba, width, height, blocks)
 }
 
+/// Like [`encode_into`], with rate-distortion optimisation for the least plain error: see
+/// [`Encoder::rdo`].
+///
+/// # Errors
+///
+/// Fails if either buffer has the wrong length, or `lambda` is negative or not finite.
+pub fn encode_rdo_into(
+    rgba: &[u8],
+    width: u32,
+    height: u32,
+    format: Format,
+    quality: Quality,
+    lambda: f32,
+    blocks: &mut [u8],
+) -> Result<(), Error> {
+    Encoder::new(format, quality).rdo(lambda).encode_into(rgba, width, height, blocks)
+}
+
 /// Encodes with more options than [`encode_into`] has.
 ///
 /// ```
@@ -61,6 +80,9 @@ pub struct Encoder<'a> {
     effort: &'static Effort,
     weights: [f32; 4],
     punch_through: Option<u8>,
+    lambda: f32,
+    protection: Protection,
+    compressor: Compressor,
     strips: Strips<'a>,
     level: Level,
 }
@@ -74,6 +96,9 @@ impl<'a> Encoder<'a> {
             effort: Effort::of(quality),
             weights: [1.0; 4],
             punch_through: None,
+            lambda: 0.0,
+            protection: Protection::None,
+            compressor: Compressor::Zstandard,
             strips: Strips::default(),
             level: Level::new(),
         }
@@ -96,6 +121,32 @@ impl<'a> Encoder<'a> {
     /// BC1 ignores alpha. Other formats are not affected.
     pub fn punch_through(self, threshold: u8) -> Self {
         Self { punch_through: Some(threshold), ..self }
+    }
+
+    /// Rate-distortion optimisation: accepts `lambda` more squared error in a block for each bit that
+    /// this saves once the blocks are compressed with Zstandard or the like. 0 turns it off.
+    ///
+    /// ```
+    /// use bcn_encode::{Encoder, Format, MILD_RDO_LAMBDA, Protection, Quality};
+    ///
+    /// let encoder = Encoder::new(Format::Bc7, Quality::Balanced)
+    ///     .rdo(MILD_RDO_LAMBDA)
+    ///     .rdo_protection(Protection::Smooth);
+    /// let blocks = encoder.encode(&[200; 8 * 8 * 4], 8, 8)?;
+    /// # Ok::<(), bcn_encode::Error>(())
+    /// ```
+    pub fn rdo(self, lambda: f32) -> Self {
+        Self { lambda, ..self }
+    }
+
+    /// Sets where [`Encoder::rdo`] holds back.
+    pub fn rdo_protection(self, protection: Protection) -> Self {
+        Self { protection, ..self }
+    }
+
+    /// Sets the compressor whose output [`Encoder::rdo`] is to make small.
+    pub fn rdo_compressor(self, compressor: Compressor) -> Self {
+        Self { compressor, ..self }
     }
 
     /// Gives every row of blocks, the last included, this many bytes. The padding is zeroed.
@@ -138,11 +189,21 @@ impl<'a> Encoder<'a> {
         height: u32,
         blocks: &mut [u8],
     ) -> Result<(), Error> {
-        let layout = self.layout(rgba, width, height)?;
-        let settings = self.settings()?;
+        let mut layout = self.layout(rgba, width, height)?;
+        let (settings, rdo) = (self.settings()?, self.checked_rdo()?);
+        if rdo.is_some() {
+            layout.strip_rows = rdo_window_rows(width) as usize / 4;
+        }
+        let (Settings { format, weights, .. }, pitch) = (settings, layout.pitch);
         let image = Image { rgba, width: width as usize, height: height as usize };
         let encode = |worker: &mut Worker<'_>, first_row, rows: &mut [u8]| {
-            worker.encode_rows(image, first_row, layout.pitch, rows);
+            worker.encode_rows(image, first_row, pitch, rows);
+            if let Some(rdo) = rdo {
+                dispatch(
+                    self.level,
+                    Window { rdo, format, weights, image, first_row, pitch, rows },
+                );
+            }
         };
         self.strips.fill(layout, blocks, || Worker::new(&settings, self.level), encode)
     }
@@ -150,6 +211,14 @@ impl<'a> Encoder<'a> {
     fn layout(&self, rgba: &[u8], width: u32, height: u32) -> Result<Layout, Error> {
         pixels::check(rgba, width, height)?;
         self.strips.layout(width, height, self.format.block_bytes())
+    }
+
+    fn checked_rdo(&self) -> Result<Option<Rdo>, Error> {
+        let Self { lambda, protection, compressor, quality, .. } = *self;
+        if !(0.0..f32::INFINITY).contains(&lambda) {
+            return Err(Error::Lambda);
+        }
+        Ok((lambda > 0.0).then_some(Rdo { lambda, protection, compressor, quality }))
     }
 
     fn settings(&self) -> Result<Settings, Error> {
@@ -177,6 +246,9 @@ impl fmt::Debug for Encoder<'_> {
             .field("quality", &self.quality)
             .field("weights", &self.weights)
             .field("punch_through", &self.punch_through)
+            .field("lambda", &self.lambda)
+            .field("protection", &self.protection)
+            .field("compressor", &self.compressor)
             .field("row_pitch", &self.strips.row_pitch)
             .finish_non_exhaustive()
     }
@@ -214,7 +286,12 @@ mod tests {
                 [Quality::Fastest, Quality::Fast, Quality::Balanced, Quality::High, Quality::Best]
             {
                 let plain = Encoder::new(format, quality);
-                for encoder in [plain, plain.weights([1.0, 900.0, 0.3, 7.0]).punch_through(128)] {
+                let uneven = plain.weights([1.0, 900.0, 0.3, 7.0]).punch_through(128);
+                let protected = uneven
+                    .rdo(30.0)
+                    .rdo_protection(Protection::Smooth)
+                    .rdo_compressor(Compressor::Frames);
+                for encoder in [plain, uneven, plain.rdo(300.0), protected] {
                     let expected = encoder.encode(&rgba, 4, 6000).unwrap();
                     for level in lower.into_iter().flatten() {
                         let blocks = Encoder { level, ..encoder }.encode(&rgba, 4, 6000).unwrap();

@@ -24,14 +24,16 @@ mod encoder;
 mod hdr_encoder;
 mod line;
 mod moments;
+mod rdo;
 mod settings;
 mod strips;
 mod subsets;
 mod tile;
 mod worker;
 
-pub use encoder::{ENCODER_VERSION, Encoder, encode_into};
+pub use encoder::{ENCODER_VERSION, Encoder, encode_into, encode_rdo_into};
 pub use hdr_encoder::{HdrEncoder, encode_hdr_into};
+pub use rdo::{Compressor, MILD_RDO_LAMBDA, Protection, rdo_window_rows};
 
 /// What `cargo xtask bench tune` varies. It may change in any release.
 #[cfg(feature = "tuning")]
