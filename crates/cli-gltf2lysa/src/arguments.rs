@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Parser, ValueEnum, value_parser};
 use lysa_cli_support::{Overwrite, Shell};
-use lysa_convert::{LossKind, Options, Quality, Target};
+use lysa_convert::{Amount, AstcBlock, Bounds, LossKind, Options, Quality, Target};
 
 const EXAMPLES: &str = "\
 Examples:
   gltf2lysa ship.glb res/models/ship.assets
   gltf2lysa -f bc1 --max-size 1024 --strict --allow cameras,lights ship.gltf ship.assets
   gltf2lysa --target desktop knight.glb knight.assets
+  gltf2lysa --target mobile --bound position=0.001,motion=0 knight.glb knight.assets
 
 The exit status is 0 on success, 1 on failure and 2 for wrong usage. After a failure, an
 earlier OUTPUT is still whole.";
@@ -39,9 +40,18 @@ pub struct Arguments {
     /// The format of colour images; other maps are BC7, and small palettes RGBA8
     #[arg(short, long, value_enum, ignore_case = true, default_value_t = Format::Bc7)]
     format: Format,
+    /// The block of colour and data images for mobile; a larger one is smaller and blurrier
+    #[arg(long, value_enum, value_name = "BLOCK", ignore_case = true, default_value_t = Block::Six)]
+    astc: Block,
     /// How hard the texture encoder tries
     #[arg(short, long, ignore_case = true, default_value = "balanced", value_parser = quality())]
     quality: Quality,
+    /// Trade error in BC images for size in a compressed pack; 0 is off [default: mild for desktop, else 0]
+    #[arg(long, value_name = "LAMBDA")]
+    rdo: Option<Amount>,
+    /// How far desktop and mobile may round: position and motion (metres), normal (degrees), uv, color or weight; 0 is exact
+    #[arg(long, value_name = "NAME=MAX", value_delimiter = ',', value_parser = bound)]
+    bound: Vec<(String, Amount)>,
     /// Scale down any image with a side longer than N pixels
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(4..))]
     max_size: Option<u32>,
@@ -86,6 +96,18 @@ enum Format {
     Bc7,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Block {
+    #[value(name = "4x4")]
+    Four,
+    #[value(name = "5x5")]
+    Five,
+    #[value(name = "6x6")]
+    Six,
+    #[value(name = "8x8")]
+    Eight,
+}
+
 fn target() -> impl TypedValueParser<Value = Target> {
     let targets =
         Target::ALL.iter().map(|target| PossibleValue::new(target.name()).help(target.meaning()));
@@ -95,6 +117,14 @@ fn target() -> impl TypedValueParser<Value = Target> {
 fn quality() -> impl TypedValueParser<Value = Quality> {
     PossibleValuesParser::new(Quality::NAMES)
         .map(|name| Quality::from_name(&name).unwrap_or_default())
+}
+
+fn bound(text: &str) -> Result<(String, Amount), Box<dyn std::error::Error + Send + Sync>> {
+    let (name, most) = text.split_once('=').ok_or("write it as in position=0.001")?;
+    let (name, most) = (name.trim(), most.parse()?);
+    // A wrong name is then wrong usage, like any other.
+    Bounds::default().set(name, most)?;
+    Ok((name.to_owned(), most))
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -111,7 +141,7 @@ fn loss_kinds() -> impl TypedValueParser<Value = LossKind> {
 }
 
 impl Arguments {
-    pub fn options(&self) -> Options {
+    pub fn options(&self) -> Result<Options, lysa_convert::Error> {
         let mut options = Options::default();
         options.target = self.target;
         options.color_format = match self.format {
@@ -120,6 +150,12 @@ impl Arguments {
             Format::Bc3 => lysa_convert::Format::Bc3,
             Format::Bc7 => lysa_convert::Format::Bc7,
         };
+        options.astc_block = match self.astc {
+            Block::Four => AstcBlock::B4x4,
+            Block::Five => AstcBlock::B5x5,
+            Block::Six => AstcBlock::B6x6,
+            Block::Eight => AstcBlock::B8x8,
+        };
         options.quality = self.quality;
         options.backend = match self.backend {
             Backend::Vulkan => lysa_convert::Backend::Vulkan,
@@ -127,6 +163,10 @@ impl Arguments {
         };
         options.max_size = self.max_size;
         options.scene.clone_from(&self.scene);
-        options
+        options.rdo = self.rdo;
+        for (name, most) in &self.bound {
+            options.bounds.set(name, *most)?;
+        }
+        Ok(options)
     }
 }

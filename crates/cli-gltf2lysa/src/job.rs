@@ -75,7 +75,7 @@ impl Job<'_> {
         let open = |path: &str| {
             files.open(path).inspect(|blob| side_files.extend(blob.path().map(Path::to_owned)))
         };
-        let conversion = Conversion::prepare(model, open, &self.arguments.options());
+        let conversion = Conversion::prepare(model, open, &self.arguments.options()?);
         Ok((conversion.map_err(|error| self.explain(error))?, Vec::from_iter(side_files)))
     }
 

@@ -34,9 +34,13 @@ pub fn report(arguments: &Arguments, losses: &[Loss], outcome: Option<&Report>) 
         "written": outcome.is_some(),
         "losses": losses.collect::<Value>(),
     });
-    if let Some(Report { images, counts, bytes, notes, .. }) = outcome {
+    if let Some(Report { images, counts, bytes, notes, rounding, .. }) = outcome {
         document["images"] = images.iter().map(image).collect();
         document["notes"] = notes.iter().map(ToString::to_string).collect();
+        if let Some(rounding) = rounding {
+            document["rounding"] =
+                json!({ "position": rounding.position, "motion": rounding.motion });
+        }
         document["counts"] = json!({
             "nodes": counts.nodes,
             "meshes": counts.meshes,

@@ -42,7 +42,7 @@ pub fn notes(report: &Report) {
 
 pub fn summary(
     stdout: &mut dyn Write,
-    Report { images, counts, bytes, .. }: &Report,
+    Report { images, counts, bytes, rounding, .. }: &Report,
     output: &Path,
     time: Duration,
 ) -> io::Result<()> {
@@ -77,6 +77,13 @@ pub fn summary(
         let counts: Vec<_> =
             counts.iter().map(|(what, count)| format!("{what}: {count}")).collect();
         writeln!(stdout, "{kind:<9}  {:>10}  {}", ByteSize(bytes), counts.join(", "))?;
+    }
+    if let Some(rounding) = rounding {
+        let [position, motion] = [rounding.position, rounding.motion].map(|metres| metres * 1e3);
+        writeln!(
+            stdout,
+            "Rounding moves a vertex by {position:.3} mm at most, and clips by {motion:.3} mm"
+        )?;
     }
     let (total, seconds) = (ByteSize(bytes.total), time.as_secs_f32());
     write_line(stdout, format_args!("Wrote {}: {total} in {seconds:.2} s", output.display()))

@@ -7,13 +7,14 @@ use lysa_assets_format::write::Writer;
 use lysa_gltf_import::{Blob, Scene, import};
 
 use crate::error::{Error, write_failure};
+use crate::geometry::Tangents;
 use crate::images::Images;
 use crate::loss::{Loss, Losses};
 use crate::options::{Hooks, Options, Target};
-use crate::report::{Counts, Report, Sizes};
+use crate::report::{Counts, Report, Rounding, Sizes};
 use crate::shading::Tint;
 use crate::whole::Whole;
-use crate::{geometry, instances, lysa, shading};
+use crate::{compact, geometry, instances, lysa, shading};
 
 /// A model that is converted but for its textures, which take most of the time.
 ///
@@ -35,6 +36,7 @@ pub struct Conversion {
     view: Option<lysa::View>,
     images: Images,
     losses: Vec<Loss>,
+    rounding: Option<Rounding>,
 }
 
 impl Conversion {
@@ -72,13 +74,15 @@ impl Conversion {
         // Beside Lysa's view, the whole model shares its tinted images and so stores no second copy.
         let tint = if view.is_some() { Tint::InImage } else { Tint::InMaterial };
         let whole = Whole::of(&scene, tint, &mut requests);
-        geometry::complete_all(&mut scene);
+        let tangents = if view.is_some() { Tangents::Everywhere } else { Tangents::WhereRead };
+        geometry::complete_all(&mut scene, tangents);
+        let rounding = view.is_none().then(|| compact::compact(&mut scene, &options.bounds));
 
         let images = Images::plan(mem::take(&mut scene.images), requests, options, &mut losses)?;
         if let Some(view) = &mut view {
             view.bind(&images, &mut losses);
         }
-        Ok(Self { scene, whole, view, images, losses: losses.finish() })
+        Ok(Self { scene, whole, view, images, losses: losses.finish(), rounding })
     }
 
     /// Everything that the output will lack, and everything in it that Lysa will not show.
@@ -96,7 +100,7 @@ impl Conversion {
         mut output: impl Write + Seek + Send,
         hooks: Hooks<'_>,
     ) -> Result<Report, Error> {
-        let Self { scene, whole, view, mut images, losses } = self;
+        let Self { scene, whole, view, mut images, losses, rounding } = self;
         let start = output.stream_position().map_err(Error::Write)?;
         let of_lysa = view.as_ref().map_or(0, lysa::View::image_count);
         let model = whole.record(&scene, &images, of_lysa);
@@ -119,7 +123,7 @@ impl Conversion {
         let image_bytes = reports.iter().map(|image| image.bytes).sum();
         let bytes = sizes.completed(streams, image_bytes, end - start);
         let notes = images.notes(&reports[..of_lysa]);
-        Ok(Report { losses, notes, images: reports, counts, bytes })
+        Ok(Report { losses, notes, images: reports, counts, bytes, rounding })
     }
 }
 

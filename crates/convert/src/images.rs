@@ -6,7 +6,7 @@ use std::io::{Seek, Write};
 
 use lysa_assets_format::write::{self, Writer};
 use lysa_gltf_import::{Filter, Image, Texture};
-use lysa_texture_build::{EncodeError, Plan, Recipe, Settings, SourceFault};
+use lysa_texture_build::{EncodeError, Plan, Recipe, SourceFault};
 
 use crate::error::{Error, ImageFault, Result, write_failure};
 use crate::loss::{LossKind, Losses, label};
@@ -39,17 +39,19 @@ impl Images {
     pub fn plan(
         sources: Vec<Image>,
         requests: Vec<Request>,
-        &Options { color_format, quality, max_size, .. }: &Options,
+        options: &Options,
         losses: &mut Losses,
     ) -> Result<Self> {
         let recipes: Vec<_> = requests.iter().map(|request| request.recipe).collect();
-        let settings = Settings::for_models(color_format, quality, max_size);
-        let plan = Plan::new(&recipes, &|source| fetch(&sources[source]), settings)
-            .map_err(|faults| failure(&sources, faults))?;
+        let plan =
+            Plan::new(&recipes, &|source| fetch(&sources[source]), options.texture_settings())
+                .map_err(|faults| failure(&sources, faults))?;
 
         for image in &plan.images {
             let (name, (width, height)) = (label_of(&sources[image.source]), image.source_size);
-            if !image.capped && (width, height) != (image.width, image.height) {
+            // No size in common use suits ASTC's larger blocks, so only an odd one is worth a word.
+            let is_odd = width % 4 != 0 || height % 4 != 0;
+            if !image.capped && is_odd && (width, height) != (image.width, image.height) {
                 let item = format!("{name} ({width}x{height} to {}x{})", image.width, image.height);
                 losses.lost(LossKind::Resampled, item);
             }

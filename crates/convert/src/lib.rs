@@ -25,6 +25,8 @@
 //! # Ok::<(), lysa_convert::Error>(())
 //! ```
 
+mod bounds;
+mod compact;
 mod conversion;
 mod error;
 mod export;
@@ -44,14 +46,17 @@ use std::io;
 
 pub use lysa_assets_format::ImageFormat;
 pub use lysa_gltf_import::{Blob, DiskFiles, Error as ImportError, MissingFile};
-pub use lysa_texture_build::{CacheKey, Comparison, Format, Preview, Quality, TextureCache};
+pub use lysa_texture_build::{
+    AstcBlock, CacheKey, Comparison, Format, Preview, Quality, TextureCache,
+};
 
+pub use bounds::{Amount, Bounds};
 pub use conversion::Conversion;
 pub use error::{Error, ImageFault};
 pub use export::{Export, ExportError, export};
 pub use loss::{Loss, LossKind};
 pub use options::{Backend, Hooks, Options, Target};
-pub use report::{Counts, ImageReport, Note, Report, Role, Sizes};
+pub use report::{Counts, ImageReport, Note, Report, Role, Rounding, Sizes};
 pub use version::{OUTPUT_DIGEST, output_version};
 
 /// Converts a `.gltf` or `.glb` file to the bytes of an `.assets` file.

@@ -4,8 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::atomic::AtomicBool;
 
-use lysa_texture_build::{Format, Quality, TextureCache};
+use lysa_texture_build::{AstcBlock, Format, MILD_RDO, Quality, Settings, TextureCache};
 
+use crate::bounds::{Amount, Bounds};
 use crate::error::Error;
 
 /// Everything but the input that decides the output's bytes.
@@ -17,10 +18,18 @@ pub struct Options {
     /// Who will load the file.
     pub target: Target,
     /// For colour images: BC1, BC2, BC3 or, by default, BC7. Other maps are BC7, and small palettes
-    /// RGBA8.
+    /// RGBA8. [`Target::Mobile`] has ASTC in place of all BC formats.
     pub color_format: Format,
+    /// For the colour and data images of [`Target::Mobile`], by default 6x6. Normal maps, images
+    /// whose alpha matters and those that are not filtered are 4x4.
+    pub astc_block: AstcBlock,
     /// How hard the encoder tries.
     pub quality: Quality,
+    /// How much error BC images may take on to compress better in a pack: the lambda of
+    /// rate-distortion optimisation, or 0 for none. `None` is mild for [`Target::Desktop`], else 0.
+    pub rdo: Option<Amount>,
+    /// How far vertices and keys may be rounded. [`Target::Lysa`] rounds nothing.
+    pub bounds: Bounds,
     /// Images with a longer side are scaled down to it. It must be at least 4.
     pub max_size: Option<u32>,
     /// The back end that Lysa will run on.
@@ -34,7 +43,10 @@ impl Default for Options {
         Self {
             target: Target::default(),
             color_format: Format::Bc7,
+            astc_block: AstcBlock::B6x6,
             quality: Quality::default(),
+            rdo: None,
+            bounds: Bounds::default(),
             max_size: None,
             backend: Backend::default(),
             scene: None,
@@ -56,6 +68,19 @@ impl Options {
         }
         Ok(())
     }
+
+    pub(crate) fn texture_settings(&self) -> Settings {
+        let mut settings = Settings::for_models(self.color_format, self.quality, self.max_size);
+        match self.target {
+            Target::Lysa => settings.rdo = self.rdo.map_or(0.0, Amount::get),
+            Target::Desktop => settings.rdo = self.rdo.map_or(MILD_RDO, Amount::get),
+            Target::Mobile => {
+                settings = Settings::for_mobile_models(self.quality, self.max_size);
+                (settings.color, settings.data) = (self.astc_block.into(), self.astc_block.into());
+            }
+        }
+        settings
+    }
 }
 
 /// Who will load a file. It displays as its [name](Self::name).
@@ -65,19 +90,23 @@ pub enum Target {
     /// Version 1: what Lysa can show and, where that is not all, the whole model behind it.
     #[default]
     Lysa,
-    /// Version 2: the whole model alone, for other engines. Lysa refuses it.
+    /// Version 2, for other engines: the whole model alone, with BC images, made to compress well.
+    /// Lysa refuses it.
     Desktop,
+    /// The same with ASTC images, for phones.
+    Mobile,
 }
 
 impl Target {
     /// Every target.
-    pub const ALL: &[Self] = &[Self::Lysa, Self::Desktop];
+    pub const ALL: &[Self] = &[Self::Lysa, Self::Desktop, Self::Mobile];
 
     /// Its name on command lines and in JSON.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Lysa => "lysa",
             Self::Desktop => "desktop",
+            Self::Mobile => "mobile",
         }
     }
 
@@ -85,7 +114,10 @@ impl Target {
     pub const fn meaning(self) -> &'static str {
         match self {
             Self::Lysa => "version 1: what Lysa can show, with the whole model behind it",
-            Self::Desktop => "version 2, for other engines: the whole model alone",
+            Self::Desktop => {
+                "version 2, for other engines: the whole model alone, made to compress well"
+            }
+            Self::Mobile => "the same for phones, with ASTC images",
         }
     }
 }
@@ -97,7 +129,7 @@ impl FromStr for Target {
         let found = Self::ALL.iter().find(|target| target.name().eq_ignore_ascii_case(name));
         found.copied().ok_or_else(|| {
             let names: Vec<_> = Self::ALL.iter().map(|target| target.name()).collect();
-            Error::Options(format!("the target must be {}, not {name:?}", names.join(" or ")))
+            Error::Options(format!("the target must be one of {}, not {name:?}", names.join(", ")))
         })
     }
 }

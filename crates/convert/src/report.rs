@@ -23,6 +23,18 @@ pub struct Report {
     pub counts: Counts,
     /// Where its bytes went.
     pub bytes: Sizes,
+    /// What rounding did to it. `None` for the target `lysa`, which is exact.
+    pub rounding: Option<Rounding>,
+}
+
+/// How far the output is from its source at most, in the scene's metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Rounding {
+    /// The farthest that a vertex has moved, at the largest scale at which it is drawn.
+    pub position: f32,
+    /// The bound on what the keys of a clip add to that, or 0 if there is no clip.
+    pub motion: f32,
 }
 
 /// A cost of the output that its source does not suggest. It displays as a sentence.

@@ -1,4 +1,4 @@
-use lysa_gltf_test_kit::{Gltf, fixture, json};
+use lysa_gltf_test_kit::{Gltf, fixture, flat_png, json};
 
 use crate::{Folder, textured, translucent_png};
 
@@ -122,4 +122,28 @@ fn the_target_decides_the_version_and_what_is_worth_a_word() {
     folder.run("a.glb 1.assets").expect(0, &expected);
     assert_eq!(folder.run("a.glb 2.assets --target desktop --strict").expect(0, &[]).stderr, "");
     assert_eq!(["1.assets", "2.assets"].map(|name| folder.read(name)[8]), [1, 2]);
+}
+
+#[test]
+fn mobile_takes_a_block_size_and_bounds() {
+    let slide = [[0.0_f32; 3], [0.5, 0.0, 0.0], [1.0, 0.0, 0.0]];
+    let opaque = textured("a.png").set("materials.0.alphaMode", "OPAQUE");
+    let gltf = opaque.channel((0, "translation"), "LINEAR", &[0.0, 1.0, 2.0], &slide);
+    let folder =
+        Folder::with(&[("a.glb", &gltf.glb()), ("a.png", &flat_png(128, [9, 99, 9, 255]))]);
+    let run = |flags: &str| {
+        let line = format!("a.glb a.assets --target mobile --strict --report r {flags}");
+        folder.run(&line).expect(0, &[]);
+        let report = folder.json("r");
+        json!([
+            report["images"][0]["width"],
+            report["counts"]["keys"],
+            report["rounding"]["motion"]
+        ])
+    };
+    assert_eq!(run("--bound motion=0.5"), json!([132, 2, 0.5]));
+    assert_eq!(run("--astc 8x8 --bound uv=0,motion=0"), json!([128, 3, 0.0]));
+    folder.run("a.glb a.assets --bound size=1").expect(2, &["size", "position, motion"]);
+    folder.run("a.glb a.assets --bound uv").expect(2, &["position=0.001"]);
+    folder.run("a.glb a.assets --rdo=-1").expect(2, &["not a number from 0"]);
 }

@@ -1,8 +1,8 @@
 //! Images, as PNG files of their largest level.
 
-use bcn_encode::Decoder;
 use lysa_assets_format::model::Model;
 use lysa_assets_format::{Image, ImageFormat};
+use lysa_texture_decode::Decoder;
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -60,29 +60,17 @@ fn png(image: &Image<'_>) -> Result<Option<Vec<u8>>> {
 /// RGBA as a shader gets it. `None` for a format with signed or floating-point values.
 fn texels(image: &Image<'_>) -> Result<Option<Vec<[u8; 4]>>> {
     let Some(level) = image.levels().next() else { return Ok(None) };
-    let plain = |len: usize, texel: fn(&[u8]) -> [u8; 4]| {
-        level.rows().flat_map(|row| row.chunks_exact(len)).map(texel).collect::<Vec<_>>()
-    };
-    let blocks = |decoder: Decoder| -> Result<Vec<[u8; 4]>> {
-        let mut texels = vec![[0; 4]; image.width() as usize * image.height() as usize];
-        (decoder.row_pitch(level.layout().pitch as usize))
-            .decode_into(level.data(), image.width(), image.height(), texels.as_flattened_mut())
-            .map_err(|cause| unfit("image", image.name(), cause))?;
-        Ok(texels)
-    };
-    Ok(Some(match image.format() {
-        ImageFormat::R8 => plain(1, |t| [t[0], 0, 0, u8::MAX]),
-        ImageFormat::RG8 => plain(2, |t| with_z([t[0], t[1], 0, u8::MAX])),
-        ImageFormat::RGBA8 | ImageFormat::RGBA8_SRGB => plain(4, |t| [t[0], t[1], t[2], t[3]]),
-        ImageFormat::BGRA8 | ImageFormat::BGRA8_SRGB => plain(4, |t| [t[2], t[1], t[0], t[3]]),
-        format => match format.texture_format().and_then(Decoder::of) {
-            Some(decoder) if format == ImageFormat::BC5 => {
-                blocks(decoder)?.into_iter().map(with_z).collect()
-            }
-            Some(decoder) => blocks(decoder)?,
-            None => return Ok(None),
-        },
-    }))
+    let format = image.format();
+    let decoder = format.texture_format().and_then(Decoder::of);
+    let Some(decoder) = decoder.filter(|decoder| !decoder.is_hdr()) else { return Ok(None) };
+    let mut texels = vec![[0; 4]; image.width() as usize * image.height() as usize];
+    (decoder.row_pitch(level.layout().pitch as usize))
+        .rgba8_into(level.data(), image.width(), image.height(), texels.as_flattened_mut())
+        .map_err(|cause| unfit("image", image.name(), cause))?;
+    if [ImageFormat::RG8, ImageFormat::BC5].contains(&format) {
+        texels.iter_mut().for_each(|texel| *texel = with_z(*texel));
+    }
+    Ok(Some(texels))
 }
 
 /// An image of two channels is a normal map, and glTF's have three.

@@ -2,12 +2,14 @@
 
 mod normals;
 mod tangents;
+mod turns;
 mod vertices;
 
 use glam::Vec4;
-use lysa_gltf_import::{Material, Primitive, Scene};
+use lysa_gltf_import::{Material, Primitive, Scene, TextureContent};
 use rayon::prelude::*;
 
+pub(crate) use turns::{arc, slerp};
 pub(crate) use vertices::{precise, precise_matrix};
 
 /// Vertex colours that are all white change nothing.
@@ -34,23 +36,46 @@ pub(crate) fn bare(source: &Primitive) -> Primitive {
     copy
 }
 
+/// Which primitives get the tangents that they lack.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Tangents {
+    Everywhere,
+    WhereRead,
+}
+
 /// Completes every primitive of `scene`.
-pub(crate) fn complete_all(Scene { meshes, materials, .. }: &mut Scene) {
+pub(crate) fn complete_all(Scene { meshes, materials, .. }: &mut Scene, wanted: Tangents) {
     meshes.par_iter_mut().flat_map(|mesh| &mut mesh.primitives).for_each(|primitive| {
-        let uv_set = tangent_uv_set(primitive, materials);
-        complete(primitive, uv_set);
+        let is_read = primitive.material.is_some_and(|index| reads_tangents(&materials[index]));
+        complete_normals(primitive);
+        if wanted == Tangents::Everywhere || is_read || !primitive.tangents.is_empty() {
+            tangents::complete(primitive, tangent_uv_set(primitive, materials));
+        } else {
+            primitive.targets.iter_mut().for_each(|target| target.tangents.clear());
+        }
     });
+}
+
+fn reads_tangents(material: &Material) -> bool {
+    let mut maps = material.extensions.iter().flat_map(|extension| &extension.textures);
+    material.normal_texture.is_some()
+        || material.extension("KHR_materials_anisotropy").is_some()
+        || maps.any(|map| map.content == TextureContent::Normal)
 }
 
 /// Missing tangents follow `uv_set`. A vertex whose corners need different vectors is copied.
 pub(crate) fn complete(primitive: &mut Primitive, uv_set: Option<usize>) {
+    complete_normals(primitive);
+    tangents::complete(primitive, uv_set);
+}
+
+fn complete_normals(primitive: &mut Primitive) {
     if primitive.normals.is_empty() {
         // glTF says to ignore tangents that come without normals.
         primitive.tangents.clear();
         primitive.targets.iter_mut().for_each(|target| target.tangents.clear());
     }
     normals::complete(primitive);
-    tangents::complete(primitive, uv_set);
 }
 
 /// The UV set that missing tangents follow: that of the normal map, which is what reads them.

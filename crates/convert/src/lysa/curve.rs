@@ -1,9 +1,10 @@
-//! A channel's value at any time, by glTF's rules. Trigonometry comes from `libm`, so that it is the
-//! same on every system.
+//! A channel's value at any time, by glTF's rules.
 
 use glam::DVec4;
 use lysa_assets_format::TrackKind;
 use lysa_gltf_import::{Channel, Interpolation, Property};
+
+use crate::geometry::{arc, slerp};
 
 /// A channel that moves a node. Gap `n` is the time from key `n` to the next.
 pub(super) struct Curve<'a> {
@@ -114,18 +115,4 @@ impl<'a> Curve<'a> {
     fn normalized(&self, value: DVec4) -> DVec4 {
         if self.kind == TrackKind::Rotation { value.normalize_or(DVec4::W) } else { value }
     }
-}
-
-/// The shorter angle between two unit quaternions, which is half that of the turn.
-fn arc(from: DVec4, to: DVec4) -> f64 {
-    libm::acos(from.dot(to).abs().min(1.0))
-}
-
-/// Not yet of unit length.
-fn slerp(from: DVec4, to: DVec4, share: f64) -> DVec4 {
-    let (arc, to) = (arc(from, to), if from.dot(to) < 0.0 { -to } else { to });
-    if arc < 1e-6 {
-        return from + (to - from) * share;
-    }
-    from * libm::sin((1.0 - share) * arc) + to * libm::sin(share * arc)
 }

@@ -29,9 +29,9 @@ fn exported(assets: &[u8]) -> Scene {
 
 /// Calls `compare` with the source and its export, for each target.
 fn round_trip(glb: &[u8], compare: impl Fn(&Scene, &Scene)) {
-    for target in [Target::Lysa, Target::Desktop] {
+    for &target in Target::ALL {
         let mut options = Options::default();
-        (options.target, options.max_size) = (target, Some(8));
+        (options.target, options.max_size) = (target, Some(12));
         let assets = convert_bytes(glb.to_vec(), &options).unwrap().bytes;
         compare(&read(glb.to_vec()), &exported(&assets));
     }
@@ -129,13 +129,16 @@ fn a_material_keeps_its_modes_extensions_and_texture_transforms() {
 fn an_image_comes_back_as_a_png_of_its_colours() {
     let color = [200, 40, 90, 128];
     let pbr = json!({ "baseColorTexture": { "index": 0 } });
-    let gltf = (Gltf::quad().texture(&flat_png(8, color)))
+    let gltf = (Gltf::quad().texture(&flat_png(12, color)))
         .material(json!({ "pbrMetallicRoughness": pbr, "alphaMode": "BLEND" }));
     round_trip(&gltf.glb(), |_, copy| {
         let file = Cursor::new(copy.images[0].data.read().unwrap());
-        let mut texels = [0; 8 * 8 * 4];
+        let mut texels = [0; 12 * 12 * 4];
         png::Decoder::new(file).read_info().unwrap().next_frame(&mut texels).unwrap();
-        assert!(texels.iter().zip(color.repeat(64)).all(|(a, b)| a.abs_diff(b) <= 1), "{texels:?}");
+        assert!(
+            texels.iter().zip(color.repeat(144)).all(|(a, b)| a.abs_diff(b) <= 1),
+            "{texels:?}"
+        );
     });
 }
 

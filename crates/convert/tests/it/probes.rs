@@ -2,10 +2,26 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
+use glam::DVec4;
 use lysa_gltf_test_kit::{Gltf, PRIMITIVE, QUAD, QUAD_UVS, Value, flat_png, json};
 
+use crate::shapes::{Ring, noise, sampled};
+
 pub fn all() -> Vec<Gltf> {
-    vec![Gltf::quad(), character(), room(), materials(), library()]
+    vec![Gltf::quad(), character(), room(), materials(), library(), rounded()]
+}
+
+/// A closed mesh and a clip in which every number can be rounded.
+fn rounded() -> Gltf {
+    let ring = Ring::new(0.3);
+    let (times, places) = sampled(|time| noise::<3>(time / 20.0));
+    let (_, turns) = sampled(|time| {
+        DVec4::from(noise(time / 30.0).map(f64::from)).normalize().as_vec4().to_array()
+    });
+    (ring.rigged(4).attribute("COLOR_0", &ring.each(|n| noise::<3>(n).map(f32::abs))))
+        .channel((1, "translation"), "LINEAR", &times, &places)
+        .channel((2, "rotation"), "LINEAR", &times, &turns)
+        .channel((3, "scale"), "CUBICSPLINE", &times[..4], &places[..12])
 }
 
 /// A creased, skinned, morphing and painted mesh without normals, and a clip with every curve.
