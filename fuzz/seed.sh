@@ -24,6 +24,7 @@ while read -r target pattern side_pattern; do
 done <<'TARGETS'
 aseprite \.(ase|aseprite)
 assets \.assets
+assets_whole \.assets
 atlas \.(json|atlas)
 audio \.(wav|ogg|mp3|flac)
 bundle \.(asset|zip)
@@ -31,10 +32,13 @@ catalog packs\.json|catalog.*\.json
 documents \.json
 fbx \.fbx
 font \.(ttf|otf)
+frame \.rpack-framed
+framed \.rpack-(framed|later)
 gltf \.(gltf|glb) \.bin
 image \.(png|jpg|webp|tga|ktx2)
 manifest asset-[a-z]+\.json
 page \.html
+patch \.rpack
 rpack \.rpack
 shader \.spv
 skap \.skap

@@ -29,7 +29,9 @@ fn psnr(a: &[u8], b: &[u8]) -> f64 {
 
 #[test]
 fn each_quality_beats_the_one_below_and_opaque_images_stay_opaque() {
-    for (block, floors) in Block::ALL.into_iter().zip([[0.0, 0.0]; 4]) {
+    for (block, floors) in
+        Block::ALL.into_iter().zip([[40.0, 37.0], [35.0, 33.0], [34.0, 32.0], [32.0, 30.0]])
+    {
         for (has_alpha, mut floor) in [false, true].into_iter().zip(floors) {
             let rgba = picture(97, 95, has_alpha);
             for quality in Quality::ALL {
@@ -37,7 +39,6 @@ fn each_quality_beats_the_one_below_and_opaque_images_stay_opaque() {
                 let decoded = decoded_by_peer(&blocks, 97, 95, block).unwrap();
                 assert!(has_alpha || decoded.chunks(4).all(|pixel| pixel[3] == 255));
                 let reached = psnr(&rgba, &decoded);
-                println!("{block:?} {has_alpha} {quality:?}: {reached} dB");
                 assert!(reached > floor, "{block:?} {quality:?}: {reached} dB after {floor}");
                 floor = reached;
             }

@@ -271,3 +271,20 @@ fn music_that_sparky_cannot_play_is_named_unless_sparky_will_not_read_the_pack()
     assert!(!stderr.contains("menu.mp3"), "{stderr}");
     scratch.skap("build in -o out.skap --no-padding --strict").succeeds();
 }
+
+#[test]
+fn a_mended_sound_is_packed_whole_and_named() {
+    let scratch = Scratch::new();
+    let mut wav = sparky_source("sounds/akm/shoot.wav");
+    scratch.write("clean/shot.wav", &wav);
+    // A recorder that was stopped never wrote the lengths.
+    let data = wav.windows(4).position(|tag| tag == b"data").unwrap();
+    for length in [4, data + 4] {
+        wav[length..length + 4].fill(0);
+    }
+    scratch.write("in/shot.wav", wav);
+    scratch.skap("build clean -o clean.skap --strict").succeeds();
+    let stderr = scratch.skap("build in -o out.skap").succeeds().stderr;
+    assert!(stderr.starts_with("warning: shot.wav: "), "{stderr}");
+    assert!(scratch.read("out.skap") == scratch.read("clean.skap"));
+}

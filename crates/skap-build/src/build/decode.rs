@@ -71,22 +71,28 @@ pub(super) fn decode(vfs: &Vfs, asset: &Asset, options: &lysa_convert::Options) 
         Ok::<_, Cause>(bytes)
     });
     let source = asset.source.as_str();
+    let mut mended = Vec::new();
     let content = match asset.kind {
         Kind::Image => assets.image(source).map(Content::Image),
-        Kind::Sound => assets.sound(source).map(Content::Sound),
-        Kind::Music => assets.music(source).map(|music| Content::File(music.encoded().clone())),
+        Kind::Sound => assets.sound(source).map(|sound| {
+            mended.extend_from_slice(sound.warnings());
+            Content::Sound(sound)
+        }),
+        Kind::Music => assets.music(source).and_then(|music| {
+            mended = music.info()?.warnings;
+            Ok(Content::File(music.encoded().clone()))
+        }),
         Kind::Model => assets.model(source).map(Content::File),
         _ => assets.shader(source).map(Content::File),
     };
 
-    let lost = |Loss { kind, items, .. }| {
-        Fault::warning(
-            FaultKind::Conversion,
-            source,
-            format!("{} [{kind}]: {}", kind.meaning(), some_of(&items, 6)),
-        )
+    let lost = |loss: Loss| {
+        let message = format!("{} [{}]: {}", loss.meaning(), loss.kind, some_of(&loss.items, 6));
+        Fault::warning(FaultKind::Conversion, source, message)
     };
     let mut faults: Vec<Fault> = losses.try_iter().flatten().map(lost).collect();
+    faults
+        .extend(mended.into_iter().map(|flaw| Fault::warning(FaultKind::Conversion, source, flaw)));
     if let Err(error) = &content {
         let kind =
             if asset.kind == Kind::Model { FaultKind::Conversion } else { FaultKind::Unreadable };
