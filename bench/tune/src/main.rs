@@ -1,5 +1,6 @@
-//! Derives the numbers in bcn-encode's `effort.rs` from a folder of textures.
+//! Derives the numbers in bcn-encode's `effort.rs` and astc-encode's `model.rs` from a folder of textures.
 
+mod astc;
 mod guesses;
 mod plans;
 mod trial;
@@ -29,19 +30,25 @@ enum Part {
     Guesses,
     /// BC7's counts, thresholds and factors
     Plans,
+    /// ASTC's error model
+    Astc,
 }
 
 fn main() -> Result<()> {
     let Arguments { folder, only } = Arguments::parse();
     let all_samples = samples::load(&folder, false)?;
     let trial = |format| Trial { format, samples: samples::suited(&all_samples, format).0 };
-    if only != Some(Part::Plans) {
+    let wants = |part| only.is_none_or(|only| only == part);
+    if wants(Part::Guesses) {
         for format in [Format::Bc1, Format::Bc4, Format::Bc7] {
             guesses::derive(&trial(format));
         }
     }
-    if only != Some(Part::Guesses) {
+    if wants(Part::Plans) {
         plans::derive(&trial(Format::Bc7));
+    }
+    if wants(Part::Astc) {
+        astc::derive(&all_samples);
     }
     Ok(())
 }
