@@ -101,9 +101,12 @@ const fn round(passes: usize, factor: f32, gain: f32, depth: Depth) -> Round {
 }
 
 const QUICK: Depth = depth(1, 0, false);
+/// More pixels reach further out, and those few are best left beyond the ends.
+const QUICK_LARGE: Depth = Depth { starts: &[[-0.45, -0.45]], ..QUICK };
 const CAREFUL: Depth = depth(1, 0, true);
 const UNTRIED: Breadth = lines(0.0, 0, 0, 0);
 const SKIPPED: Round = round(0, 1.0, 0.0, QUICK);
+const FAVOURITE_ONLY: Round = Round { depth: QUICK_LARGE, ..SKIPPED };
 
 // The directions halfway between along the block's line and across it find the best patterns.
 const ONE_WAY: &[(f32, usize)] = &[(0.5, 3)];
@@ -120,12 +123,12 @@ const fn effort(breadths: [Breadth; 4], runners_up: Round, finals: Round) -> Eff
 const SMALL: [Effort; 5] = [
     effort([lines(0.0, 1, 1, 0), lines(12.0, 1, 1, 1), UNTRIED, UNTRIED], SKIPPED, SKIPPED),
     effort(
-        [lines(0.0, 1, 1, 1), lines(1.0, 1, 1, 1), subsets(ONE_WAY, lines(30.0, 1, 1, 1)), UNTRIED],
+        [lines(0.0, 1, 1, 1), lines(2.0, 1, 1, 1), subsets(ONE_WAY, lines(70.0, 1, 1, 1)), UNTRIED],
         SKIPPED, SKIPPED,
     ),
     effort(
-        [lines(0.0, 1, 1, 2), lines(0.5, 1, 1, 2), subsets(TWO_WAYS, lines(6.0, 1, 1, 2)), UNTRIED],
-        round(1, 1.0, 0.2, QUICK), SKIPPED,
+        [lines(0.0, 1, 1, 2), lines(1.0, 1, 1, 2), subsets(TWO_WAYS, lines(12.0, 1, 1, 2)), UNTRIED],
+        round(1, 1.0, 2.0, QUICK), SKIPPED,
     ),
     effort(
         [
@@ -146,14 +149,14 @@ const SMALL: [Effort; 5] = [
 /// For 6x6 and 8x8, where a second plane pays less, and a coarser grid more.
 #[rustfmt::skip]
 const LARGE: [Effort; 5] = [
-    effort([lines(0.0, 1, 1, 2), lines(30.0, 1, 1, 2), UNTRIED, UNTRIED], SKIPPED, SKIPPED),
+    effort([lines(0.0, 1, 1, 2), lines(12.0, 1, 1, 2), UNTRIED, UNTRIED], FAVOURITE_ONLY, SKIPPED),
     effort(
-        [lines(0.0, 1, 1, 2), lines(8.0, 1, 1, 2), subsets(ONE_WAY, lines(20.0, 1, 1, 2)), UNTRIED],
-        SKIPPED, SKIPPED,
+        [lines(0.0, 1, 1, 2), lines(12.0, 1, 1, 2), subsets(ONE_WAY, lines(120.0, 1, 1, 2)), UNTRIED],
+        FAVOURITE_ONLY, SKIPPED,
     ),
     effort(
-        [lines(0.0, 1, 1, 3), lines(4.0, 1, 1, 2), subsets(TWO_WAYS, lines(6.0, 1, 1, 2)), UNTRIED],
-        round(1, 1.0, 0.2, QUICK), SKIPPED,
+        [lines(0.0, 1, 1, 2), lines(8.0, 1, 1, 2), subsets(TWO_WAYS, lines(24.0, 1, 1, 2)), UNTRIED],
+        round(1, 1.0, 6.0, QUICK_LARGE), SKIPPED,
     ),
     effort(
         [

@@ -31,5 +31,10 @@ pub(super) const SMALL_BLOCKS: Model = Model {
     spacing: 0.016,
 };
 
-pub(super) const LARGE_BLOCKS: Model =
-    Model { floor: 0.12, lost_detail: [1.0, 0.83, 1.2, 1.0], ..SMALL_BLOCKS };
+pub(super) const LARGE_BLOCKS: Model = Model {
+    floor: 0.12,
+    with_offsets: 0.3,
+    crowding: 6.5,
+    lost_detail: [1.1, 0.95, 1.2, 1.0],
+    ..SMALL_BLOCKS
+};
