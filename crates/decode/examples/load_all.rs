@@ -76,7 +76,7 @@ fn load_linked(vfs: &Vfs, name: &str, kind: FileKind) -> Result<Loaded> {
 
 fn load_alone(vfs: &Vfs, name: &str) -> Result<Loaded> {
     match AssetPath::new(name)?.extension().unwrap_or_default().to_ascii_lowercase().as_str() {
-        "png" | "jpg" | "jpeg" | "ktx2" => {
+        "png" | "jpg" | "jpeg" | "hdr" | "ktx2" => {
             found("texture", Texture::load(vfs, name, &Default::default())?)
         }
         "aseprite" | "ase" => found("Aseprite", Aseprite::load(vfs, name, &Default::default())?),

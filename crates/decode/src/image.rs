@@ -13,11 +13,19 @@ pub(crate) const MAX_SIDE: u32 = 32_768;
 pub(crate) const MAX_BYTES: u64 = 1 << 30;
 
 /// RGBA8 pixels in tight rows, top row first, with straight alpha. Cheap to clone.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Eq)]
 pub struct Image {
     width: u32,
     height: u32,
     pixels: Bytes,
+    warnings: Vec<String>,
+}
+
+/// Warnings do not count.
+impl PartialEq for Image {
+    fn eq(&self, other: &Self) -> bool {
+        (self.width, self.height, &self.pixels) == (other.width, other.height, &other.pixels)
+    }
 }
 
 impl Image {
@@ -32,7 +40,7 @@ impl Image {
                 pixels.len()
             );
         }
-        Ok(Self { width, height, pixels })
+        Ok(Self { width, height, pixels, warnings: Vec::new() })
     }
 
     /// Reads an image file as [`decode`](Self::decode) does.
@@ -41,6 +49,7 @@ impl Image {
     }
 
     /// Decodes a PNG or JPEG, told by content. Sixteen-bit channels are reduced to eight.
+    /// With the `cooked` feature, a cooked image is decoded too, at the size of its source.
     ///
     /// Without the `image` feature it fails with [`FeatureOff`](crate::ErrorKind::FeatureOff).
     pub fn decode(file: &[u8]) -> Result<Self> {
@@ -48,12 +57,32 @@ impl Image {
             return Err(crate::error::not_a("an image", file));
         }
         #[cfg(feature = "image")]
-        return match lysa_pixels::decode(file) {
-            Ok(image) => Self::new(image.width, image.height, image.rgba),
-            Err(error) => Err(restate(error, file)),
-        };
+        return Self::decode_pixels(file);
         #[cfg(not(feature = "image"))]
         Err(crate::error::feature_off("a PNG or JPEG", "image"))
+    }
+
+    #[cfg(feature = "image")]
+    fn decode_pixels(file: &[u8]) -> Result<Self> {
+        #[cfg(feature = "cooked")]
+        let source_size = crate::cooked_image::source_size(file)?;
+        let image = lysa_pixels::decode(file).map_err(|error| restate(error, file))?;
+        let (size, pixels) = ((image.width, image.height), image.rgba);
+        #[cfg(feature = "cooked")]
+        let (size, pixels) = match source_size {
+            Some(source @ (width, height)) if source != size => {
+                byte_length(width, height)?;
+                (source, crate::cooked_image::stretch(&pixels, size, source))
+            }
+            _ => (size, pixels),
+        };
+        let warnings = image.flaws.iter().map(ToString::to_string).collect();
+        Ok(Self { warnings, ..Self::new(size.0, size.1, pixels)? })
+    }
+
+    /// The flaws that were passed over in the file. None changes a pixel.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// The width in pixels.
@@ -105,7 +134,7 @@ pub(crate) fn byte_length(width: u32, height: u32) -> Result<usize> {
 }
 
 #[cfg(feature = "image")]
-fn restate(error: lysa_pixels::Error, file: &[u8]) -> crate::Error {
+pub(crate) fn restate(error: lysa_pixels::Error, file: &[u8]) -> crate::Error {
     use lysa_pixels::Error::{OutOfMemory, TooLarge, Unreadable, Unsupported};
     use lysa_pixels::Kind;
 
@@ -114,7 +143,10 @@ fn restate(error: lysa_pixels::Error, file: &[u8]) -> crate::Error {
     match (&error, Kind::of(file)) {
         (Unreadable { .. }, Some(Kind::WebP)) => feature_off("WebP", "webp"),
         (Unreadable { .. }, Some(Kind::Ktx2 | Kind::Dds)) => {
-            feature_off("KTX2 or DDS as an image", "basis")
+            feature_off("a cooked image, or other KTX2 or DDS as pixels,", "cooked")
+        }
+        (Unreadable { .. }, Some(Kind::Radiance)) => {
+            Error::new(ErrorKind::Unsupported, "Radiance has no 8-bit pixels; load it as a Texture")
         }
         (Unreadable { .. }, _) => {
             Error::invalid(format_args!("this is not a PNG or JPEG: {error}"))

@@ -29,6 +29,7 @@
 //! | none needed | [`text`], [`shader`], [`load_bytes`] | Text, checked SPIR-V, bytes |
 //! | `image` | [`image`] | PNG and JPEG; `webp` and `basis` add those formats |
 //! | `texture` | [`texture`] | Images with options, and KTX2 and DDS (`ktx2` alone reads only those) |
+//! | `cooked`, `hdr` | [`texture`], [`image`] | Cooked images, for every loader that reads their sources; Radiance |
 //! | `atlas` | `atlas` | TexturePacker, Free Texture Packer and Aseprite JSON |
 //! | `aseprite` | `aseprite` | `.aseprite` and `.ase` |
 //! | `msdf`, `font` | `font` | MSDF fonts; TTF and OTF to a bitmap or a distance field |
@@ -83,6 +84,8 @@ pub mod tiled;
 #[cfg(feature = "tracker")]
 pub mod tracker;
 
+#[cfg(feature = "cooked")]
+mod cooked_image;
 #[cfg(any(feature = "atlas", feature = "tiled"))]
 mod entries;
 mod error;
@@ -95,6 +98,7 @@ mod inflate;
     allow(dead_code, reason = "each loader uses only its own kinds")
 )]
 mod link;
+mod origin;
 #[cfg(any(feature = "bundle", feature = "tiled"))]
 mod xml;
 

@@ -81,8 +81,7 @@ impl Atlas {
     }
 
     pub(crate) fn push_frame(&mut self, frame: Frame) -> Result<()> {
-        let texture = &self.pages[frame.page].texture;
-        let (width, height) = (texture.width(), texture.height());
+        let [width, height] = self.pages[frame.page].texture.source_size();
         if !frame.rect.fits_in(width, height) {
             let Frame { name, rect, .. } = frame;
             bail!(Invalid, "\"{name}\" at {rect:?} lies outside its {width}x{height} image");

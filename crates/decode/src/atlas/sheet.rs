@@ -236,7 +236,13 @@ fn add_page(
     image: AssetPathBuf,
     texture: Arc<Texture>,
 ) -> Result<()> {
-    let (width, height) = (texture.width(), texture.height());
+    if texture.shape().cube {
+        bail!(
+            Unsupported,
+            "{image} is a cube map; take \"cube\" from its \"textures\" rule in asset-cook.json"
+        );
+    }
+    let [width, height] = texture.source_size();
     if let Some(Size { w: Pixels(w), h: Pixels(h) }) = page.size
         && (w, h) != (width, height)
     {

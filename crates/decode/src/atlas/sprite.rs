@@ -20,7 +20,8 @@ impl Sprite {
 
     /// A sprite that covers a whole texture.
     pub fn whole(name: impl Into<String>, texture: Arc<Texture>) -> Self {
-        let rect = Rect::new(0, 0, texture.width(), texture.height());
+        let [width, height] = texture.source_size();
+        let rect = Rect::new(0, 0, width, height);
         Self { texture, frame: Frame::plain(name.into(), rect) }
     }
 
@@ -49,21 +50,27 @@ impl Sprite {
         if self.frame.rotated {
             corners.rotate_left(1);
         }
-        let (width, height) = (self.texture.width() as f32, self.texture.height() as f32);
+        let [width, height] = self.texture.source_size().map(|side| side as f32);
         corners.map(|[x, y]| {
             [x / width, if self.texture.is_flipped() { height - y } else { y } / height]
         })
     }
 
     /// The pixel `x` from the left and `y` from the top of the upright, untrimmed sprite, as for a
-    /// hit test. `None` if it was trimmed away or the texture is not RGBA8.
+    /// hit test. `None` if it was trimmed away or [`Texture::pixel`] cannot read the format.
     pub fn pixel(&self, x: u32, y: u32) -> Option<[u8; 4]> {
         let Frame { rect, trimmed, rotated, .. } = self.frame;
         let x = x.checked_sub_signed(trimmed.x).filter(|&x| x < trimmed.width)?;
         let y = y.checked_sub_signed(trimmed.y).filter(|&y| y < trimmed.height)?;
         let (x, y) = if rotated { (rect.width - 1 - y, x) } else { (x, y) };
         let (x, y) = (x.checked_add_signed(rect.x)?, y.checked_add_signed(rect.y)?);
-        let row = if self.texture.is_flipped() { self.texture.height() - 1 - y } else { y };
+        let [width, height] = self.texture.source_size();
+        let row = if self.texture.is_flipped() { height - 1 - y } else { y };
+        let texel = |at: u32, of: u32, stored: u32| {
+            ((2 * u64::from(at) + 1) * u64::from(stored) / (2 * u64::from(of))) as u32
+        };
+        let (x, row) =
+            (texel(x, width, self.texture.width()), texel(row, height, self.texture.height()));
         self.texture.pixel(x, row)
     }
 }

@@ -9,6 +9,7 @@ use super::folder::{Folder, MATERIAL_FILE, OBJECT_FILE};
 use super::{MaterialAsset, MaterialTexture, MeshFlags, TextureKey, meta};
 use crate::error::bail;
 use crate::json::Fields;
+use crate::origin::{Origin, is_disguised};
 use crate::texture::{Texture, TextureOptions};
 use crate::{Bytes, Result};
 
@@ -167,8 +168,11 @@ fn read_texture(
     options: &TextureOptions,
 ) -> Result<(Bytes, Option<Arc<Texture>>)> {
     crate::load_with(&folder.vfs, name, |file, path| {
-        let is_known = ["png", "jpg", "jpeg", "ktx2"].iter().any(|kind| path.has_extension(kind));
-        let texture = is_known.then(|| Texture::decode(file.clone(), options)).transpose()?;
+        let is_known = ["png", "jpg", "jpeg", "ktx2"].iter().any(|kind| path.has_extension(kind))
+            || is_disguised(&file, path)
+            || (cfg!(feature = "hdr") && path.has_extension("hdr"));
+        let read = || Texture::read(file.clone(), Origin::of(path), options);
+        let texture = is_known.then(read).transpose()?;
         Ok((file, texture.map(Arc::new)))
     })
 }

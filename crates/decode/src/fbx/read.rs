@@ -135,8 +135,9 @@ fn add_texture(
     options: &FbxOptions,
 ) -> Result<Option<usize>> {
     let (name, field) = (link.written.clone(), link.field.clone());
-    let texture = |encoded: Bytes, path| {
+    let texture = |encoded: Bytes, path: Option<lysa_vfs::AssetPathBuf>| {
         let is_known = matches!(encoded[..], [0x89, b'P', b'N', b'G', ..] | [0xFF, 0xD8, ..] | [])
+            || path.as_ref().is_some_and(|path| crate::origin::is_disguised(&encoded, path))
             || lysa_vfs::text::is_git_lfs_pointer(&encoded);
         let image = is_known.then(|| Image::decode(&encoded)).transpose()?;
         Ok(Texture { name: name.clone(), path, encoded, image })

@@ -2,7 +2,8 @@
 
 /// How an image becomes a texture. The defaults change nothing.
 ///
-/// A KTX2 or DDS file is never changed: it states its own colour space, alpha and orientation.
+/// They hold for a cooked image as for its source. Any other KTX2 or DDS file is never changed: it
+/// states its own colour space, alpha and orientation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct TextureOptions {

@@ -1,7 +1,9 @@
-//! Multiplying RGBA8 colour by its alpha.
+//! Multiplying colour by its alpha. Each function says whether any pixel was not opaque.
 
-pub(super) fn apply(pixels: &mut [u8], srgb: bool) {
-    let pixels = pixels.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] != 255);
+pub(super) fn apply(pixels: &mut [u8], srgb: bool) -> bool {
+    let pixels = pixels.as_chunks_mut::<4>().0.iter_mut();
+    let mut pixels = pixels.filter(|pixel| pixel[3] != 255).peekable();
+    let any = pixels.peek().is_some();
     if srgb {
         // The GPU blends after converting to linear light, so that is where the product belongs.
         let light: [f32; 256] = std::array::from_fn(|code| to_linear(code as f32));
@@ -20,6 +22,27 @@ pub(super) fn apply(pixels: &mut [u8], srgb: bool) {
             }
         }
     }
+    any
+}
+
+#[cfg(feature = "cooked")]
+pub(super) fn apply_to_halves(pixels: &mut [u8]) -> crate::Result<bool> {
+    use half::f16;
+
+    let mut any = false;
+    for [colour @ .., alpha] in pixels.as_chunks_mut::<2>().0.as_chunks_mut::<4>().0 {
+        let alpha = f16::from_le_bytes(*alpha);
+        if alpha != f16::ONE {
+            *colour = colour.map(|channel| (f16::from_le_bytes(channel) * alpha).to_le_bytes());
+            any = true;
+        }
+    }
+    Ok(any)
+}
+
+#[cfg(all(feature = "ktx2", not(feature = "cooked")))]
+pub(super) fn apply_to_halves(_: &mut [u8]) -> crate::Result<bool> {
+    Err(crate::error::feature_off("cooked half floats, for `premultiply_alpha`,", "cooked"))
 }
 
 fn to_linear(code: f32) -> f32 {

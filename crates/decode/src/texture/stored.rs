@@ -28,12 +28,21 @@ impl fmt::Debug for Level {
 }
 
 /// Pixels or blocks with their format. Every level has exactly the length that its size implies.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 pub struct Texture {
     format: TextureFormat,
     shape: Shape,
     meaning: Meaning,
     levels: Vec<Level>,
+    warnings: Vec<String>,
+}
+
+/// Warnings do not count.
+impl PartialEq for Texture {
+    fn eq(&self, other: &Self) -> bool {
+        (self.format, self.shape, self.meaning, &self.levels)
+            == (other.format, other.shape, other.meaning, &other.levels)
+    }
 }
 
 impl Texture {
@@ -47,7 +56,27 @@ impl Texture {
             let Shape { width, height, depth, .. } = shape.at_level(level);
             Level { width, height, depth: depth.unwrap_or(1), data }
         });
-        Self { format, shape, meaning, levels: levels.collect() }
+        Self { format, shape, meaning, levels: levels.collect(), warnings: Vec::new() }
+    }
+
+    pub(super) fn warned(self, warnings: impl IntoIterator<Item = String>) -> Self {
+        Self { warnings: warnings.into_iter().collect(), ..self }
+    }
+
+    #[cfg(feature = "ktx2")]
+    pub(super) fn meaning(&self) -> Meaning {
+        self.meaning
+    }
+
+    /// The flaws that were passed over in the file, and why a cooked image lost its blocks.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The width and height that atlases and tilesets count their pixels by, so divide by these to
+    /// get texture coordinates. They are the largest level's, unless a cook scaled the image down.
+    pub fn source_size(&self) -> [u32; 2] {
+        self.meaning.source_size.map_or([self.width(), self.height()], Into::into)
     }
 
     /// The size of the largest level, and whether it is an array, a cube map or a volume.
@@ -105,10 +134,25 @@ impl Texture {
         &self.levels
     }
 
-    /// The pixel `x` from the left in stored row `y` of the largest level, if the format is RGBA8.
+    /// The pixel `x` from the left in stored row `y` of the largest level, if the format is RGBA8
+    /// or, with the `cooked` feature, decodes to that.
     pub fn pixel(&self, x: u32, y: u32) -> Option<[u8; 4]> {
-        let is_rgba8 = matches!(self.format, TextureFormat::RGBA8 | TextureFormat::RGBA8_SRGB);
-        (is_rgba8 && x < self.width() && y < self.height())
-            .then(|| self.levels[0].data.as_chunks().0[(y * self.width() + x) as usize])
+        if x >= self.width() || y >= self.height() {
+            return None;
+        }
+        let Block { width, height, bytes, .. } = self.block();
+        let number = y / height * self.width().div_ceil(width) + x / width;
+        let block = &self.levels[0].data[number as usize * bytes as usize..][..bytes as usize];
+        match self.format {
+            TextureFormat::RGBA8 | TextureFormat::RGBA8_SRGB => block.try_into().ok(),
+            #[cfg(feature = "cooked")]
+            format => {
+                let decoder = lysa_texture_decode::Decoder::of(format)?;
+                let pixels = decoder.rgba8(block, width, height).ok()?;
+                Some(pixels.as_chunks().0[(y % height * width + x % width) as usize])
+            }
+            #[cfg(not(feature = "cooked"))]
+            _ => None,
+        }
     }
 }

@@ -7,6 +7,7 @@ mod audio_flaws;
 mod bundle;
 mod compressed;
 mod converted;
+mod cooked;
 mod document;
 mod font;
 mod links;
