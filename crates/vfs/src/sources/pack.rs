@@ -2,6 +2,8 @@
 
 mod contents;
 #[cfg(feature = "zstd")]
+mod crew;
+#[cfg(feature = "zstd")]
 mod framed;
 #[cfg(feature = "zstd")]
 mod later;

@@ -96,3 +96,16 @@ fn no_cut_and_no_flipped_bit_gives_wrong_data() {
         }
     }
 }
+
+#[test]
+fn a_large_framed_file_is_whole_or_refused_whichever_thread_reads_it() {
+    let large: Vec<u8> = (0..13 * FRAME_LEN + 77).map(|at| (at / 4099) as u8).collect();
+    let pack = framed::to_vec(&[("a", large.clone())]).unwrap();
+    let read = |pack: &[u8]| Vfs::mount([folder(&[("pack", pack)]).path().join("pack")])?.read("a");
+    assert!(read(&pack).unwrap() == large);
+    for frame in framed::Directory::parse(&pack).unwrap().frames() {
+        let mut damaged = pack.clone();
+        damaged[frame.range().end as usize - 1] ^= 1;
+        assert!(read(&damaged).is_err());
+    }
+}

@@ -8,6 +8,7 @@ use bytes::Bytes;
 use lysa_rpack::framed::{self, Directory, File, Reader};
 
 use super::contents::{ArchiveEntry, Contents, PackKind, Policy};
+use super::crew;
 use crate::memory_limits::check_inflated_len;
 use crate::storage::Storage;
 use crate::stream::{Stream, seek_position};
@@ -35,10 +36,15 @@ impl Framed {
     }
 
     fn read_whole(&self, file: File<'_>) -> io::Result<Vec<u8>> {
-        match self.readers.iter().find_map(|reader| reader.try_lock().ok()) {
-            Some(mut reader) => reader.get_or_insert_default().read(&self.pack.storage, file),
-            None => Reader::new().read(&self.pack.storage, file),
-        }
+        crew::read(file, |offset, output| {
+            let mut read = |reader: &mut Reader| {
+                reader.read_at(&self.pack.storage, file, offset, output).map(drop)
+            };
+            match self.readers.iter().find_map(|reader| reader.try_lock().ok()) {
+                Some(mut reader) => read(reader.get_or_insert_default()),
+                None => read(&mut Reader::new()),
+            }
+        })
     }
 }
 
