@@ -16,32 +16,40 @@ pub struct Cursor<'data> {
     file: &'data [u8],
     offset: usize,
     end: usize,
+    /// Whether what lies ahead has been read without fault before.
+    pub checked: bool,
 }
 
 impl<'data> Cursor<'data> {
+    #[inline]
     pub fn new(file: &'data [u8]) -> Self {
-        Self { file, offset: 0, end: file.len() }
+        Self { file, offset: 0, end: file.len(), checked: false }
     }
 
     /// Another position in the same file, free to read to its end.
+    #[inline]
     pub fn at(&self, offset: usize) -> Self {
         Self { offset, ..Self::new(self.file) }
     }
 
+    #[inline]
     pub fn offset(&self) -> usize {
         self.offset
     }
 
+    #[inline]
     pub fn rest(&self) -> &'data [u8] {
         self.file.get(self.offset..self.end).unwrap_or_default()
     }
 
+    #[inline]
     pub fn take<T: FromBytes + KnownLayout + Immutable>(&mut self) -> Result<&'data T> {
         let (value, _) = T::ref_from_prefix(self.rest()).map_err(|_| self.truncated())?;
         self.offset = self.offset.saturating_add(size_of::<T>());
         Ok(value)
     }
 
+    #[inline]
     pub fn take_slice<T: FromBytes + Immutable>(&mut self, count: U32) -> Result<&'data [T]> {
         let (values, _) = <[T]>::ref_from_prefix_with_elems(self.rest(), count.get() as usize)
             .map_err(|_| self.truncated())?;
@@ -50,6 +58,7 @@ impl<'data> Cursor<'data> {
     }
 
     /// Steps over `len` bytes, and gives a cursor that reads only those.
+    #[inline]
     pub fn take_part(&mut self, len: u64) -> Option<Self> {
         let len = usize::try_from(len).ok().filter(|&len| len <= self.rest().len())?;
         let part = Self { end: self.offset.checked_add(len)?, ..*self };

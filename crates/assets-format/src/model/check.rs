@@ -11,8 +11,8 @@ use crate::cursor::sharing_limit;
 use crate::error::Result;
 use crate::{ErrorKind, ParseError};
 
-/// Checks every reference and count, without reading bulk data.
-pub fn tables<I>(model: &Model<'_, I>, image_count: usize) -> Result<()> {
+/// Checks every reference and count, without reading bulk data. Gives the bytes of all clips' keys.
+pub fn tables<I>(model: &Model<'_, I>, image_count: usize) -> Result<u64> {
     each("texture", &model.textures, |at, texture| {
         at.exists(texture.image, image_count, "its image does not exist")
     })?;
@@ -23,13 +23,23 @@ pub fn tables<I>(model: &Model<'_, I>, image_count: usize) -> Result<()> {
         let cause = "a joint's node does not exist";
         skin.joints.iter().try_for_each(|j| at.exists(Some(j.node), model.nodes.len(), cause))
     })?;
+    let mut key_bytes = 0_u64;
     each("clip", &model.clips, |_, clip| {
-        each("track", &clip.tracks, |at, record| track(at, &record, model.nodes.len()))
-    })
+        each("track", &clip.tracks, |at, record| {
+            let numbers = record.times.len() as u64 + record.number_count();
+            key_bytes = key_bytes.saturating_add(4 * numbers);
+            track(at, &record, model.nodes.len())
+        })
+    })?;
+    Ok(key_bytes)
 }
 
 /// Streams and images may overlap, but not so that a small file asks for work without bound.
-pub fn sharing(model: &Model<'_>, file_len: usize) -> core::result::Result<(), &'static str> {
+pub fn sharing(
+    model: &Model<'_>,
+    key_bytes: u64,
+    file_len: usize,
+) -> core::result::Result<(), &'static str> {
     struct Used(u64);
 
     impl Sink<'_> for Used {
@@ -40,9 +50,8 @@ pub fn sharing(model: &Model<'_>, file_len: usize) -> core::result::Result<(), &
     }
 
     let pixels = model.images.iter().map(|image| image.data().len() as u64);
-    let mut used = Used(pixels.fold(0, u64::saturating_add));
+    let mut used = Used(pixels.fold(key_bytes, u64::saturating_add));
     model.meshes.encode("", &mut used);
-    model.clips.encode("", &mut used);
     if used.0 > sharing_limit(file_len as u64) {
         return Err("the whole model uses over 64 times as many bytes as the file has");
     }

@@ -107,6 +107,15 @@ impl<'a> Track<'a> {
             .chain(weights.iter())
     }
 
+    /// The numbers in all its keys.
+    pub(crate) fn number_count(&self) -> u64 {
+        match self.keys {
+            Keys::Translation(keys) | Keys::Scale(keys) => 3 * keys.len() as u64,
+            Keys::Rotation(keys) => 4 * keys.len() as u64,
+            Keys::Weights(keys) => keys.len() as u64,
+        }
+    }
+
     /// The values that its times call for, tangents included.
     pub(crate) fn value_count(&self) -> usize {
         self.times.len().saturating_mul(if self.curve == Curve::Cubic { 3 } else { 1 })

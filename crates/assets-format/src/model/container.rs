@@ -93,8 +93,8 @@ impl<'a> Container<'a> {
             read!(IMAGES_TAG, images);
             for_each_table!(read);
         }
-        check::tables(&self.model, self.model.images.len())?;
-        check::sharing(&self.model, self.file.rest().len())
+        let key_bytes = check::tables(&self.model, self.model.images.len())?;
+        check::sharing(&self.model, key_bytes, self.file.rest().len())
             .map_err(|cause| tail.chunks.error(ErrorKind::LimitExceeded, cause))?;
         // Last, because the other checks say more exactly where the damage is.
         tail.check_sum()?;

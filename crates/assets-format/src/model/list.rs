@@ -12,6 +12,10 @@ use crate::read::records::{Context, Records};
 
 /// What a [`List`] can hold.
 pub trait Record<'a>: Decode<'a> + Clone {
+    /// The bytes that one takes in a chunk, if that never varies.
+    #[doc(hidden)]
+    const FIXED_LEN: Option<u64> = None;
+
     /// Reads the record of Lysa's view that stands for one of these, if it has any.
     #[doc(hidden)]
     fn from_lysa(_cursor: &mut Cursor<'a>, _context: &mut Context<'a>) -> Option<Self> {
@@ -48,7 +52,8 @@ impl<'a, T> List<'a, T> {
     }
 
     /// The `count` records at `cursor`, which must be checked and stored as in a chunk.
-    pub(super) fn stored(cursor: Cursor<'a>, count: usize) -> Self {
+    pub(super) fn stored(mut cursor: Cursor<'a>, count: usize) -> Self {
+        cursor.checked = true;
         Self::in_file(cursor, count as u32, None)
     }
 
@@ -201,7 +206,10 @@ impl<'a, T: Record<'a>> Decode<'a> for List<'a, T> {
     fn decode(cursor: &mut Cursor<'a>) -> Result<Self> {
         let count = usize::decode(cursor)?;
         let list = Self::stored(*cursor, count);
-        (0..count).try_for_each(|_| T::decode(cursor).map(drop))?;
+        match T::FIXED_LEN.filter(|_| cursor.checked) {
+            Some(len) => _ = cursor.take_part(count as u64 * len),
+            None => (0..count).try_for_each(|_| T::decode(cursor).map(drop))?,
+        }
         Ok(list)
     }
 }

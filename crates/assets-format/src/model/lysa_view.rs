@@ -101,6 +101,9 @@ impl<'a> Record<'a> for Clip<'a> {
 }
 
 impl<'a> Record<'a> for Track<'a> {
+    // A node, three codes and two streams. A character can have ten thousand tracks.
+    const FIXED_LEN: Option<u64> = Some(4 + 3 + 2 * size_of::<raw::Stream>() as u64);
+
     fn from_lysa(cursor: &mut Cursor<'a>, context: &mut Context<'a>) -> Option<Self> {
         let track = crate::Track::read(cursor, context).ok()?;
         let times = Stream::stored(track.times().as_bytes(), track.times().len(), 4, 0);

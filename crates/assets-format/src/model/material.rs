@@ -14,6 +14,7 @@ wired! {
         /// Custom properties as JSON text, or empty.
         pub extras: &'a str,
         /// `None` for a double-sided material. A mirrored node turns its triangles' winding round.
+        /// Lysa does not do that, so only its view has `Front`, for what such nodes draw.
         pub cull_mode: CullMode,
         /// What the base colour's alpha means.
         pub alpha_mode: AlphaMode,

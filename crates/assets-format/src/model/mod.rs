@@ -32,6 +32,8 @@
 pub(crate) mod check;
 mod clip;
 mod container;
+#[cfg(feature = "alloc")]
+mod descriptions;
 mod list;
 mod lysa_view;
 mod material;
@@ -47,6 +49,8 @@ pub(crate) mod wire;
 
 pub use clip::{Clip, Curve, Keys, Track};
 pub use container::{Chunk, Container};
+#[cfg(feature = "alloc")]
+pub use descriptions::Descriptions;
 pub use list::{Iter, List, Record};
 pub use material::{AlphaMode, Extension, Factor, Material, NamedSlot};
 pub use mesh::{Influences, Mesh, MorphTarget, Surface};

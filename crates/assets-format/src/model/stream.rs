@@ -92,14 +92,38 @@ impl<'a, T: Element> Stream<'a, T> {
         (0..self.len()).map(move |index| stream.get(index).unwrap_or_else(T::new_zeroed))
     }
 
-    /// As `iter().fold(..)`, but in a loop that can be vectorised where the elements are tight.
-    #[inline]
-    pub fn fold<B>(&self, start: B, step: impl FnMut(B, T) -> B) -> B {
-        if self.elements.stride as usize != size_of::<T>() {
-            return self.iter().fold(start, step);
+    /// Hands `each` the elements in order, a few hundred at a time. This is the fast way to go
+    /// through them all, since loops over a slice are vectorised.
+    pub fn for_each_batch(&self, mut each: impl FnMut(&mut [T])) {
+        let mut batch = [T::new_zeroed(); 256];
+        let Elements { bytes, len, stride, .. } = self.elements;
+        for first in (0..len).step_by(batch.len()) {
+            let batch = &mut batch[..(len - first).min(256)];
+            let stored = &bytes[first * stride as usize..];
+            let read =
+                |(element, bytes): (&mut T, _)| *element = self.read(bytes).unwrap_or(*element);
+            if stride as usize == size_of::<T>() {
+                batch.iter_mut().zip(stored.chunks_exact(size_of::<T>())).for_each(read);
+            } else {
+                batch.iter_mut().zip(stored.chunks(stride as usize)).for_each(read);
+            }
+            each(batch);
         }
-        let elements = self.elements.bytes.chunks_exact(size_of::<T>());
-        elements.map(|bytes| self.read(bytes).unwrap_or_else(T::new_zeroed)).fold(start, step)
+    }
+
+    /// Appends the numbers of all elements, which must be `f32`s.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn append_to(&self, numbers: &mut alloc::vec::Vec<f32>) {
+        let Elements { bytes, stride, native, .. } = self.elements;
+        let number = |&bytes: &[u8; 4]| {
+            if native { f32::from_ne_bytes(bytes) } else { f32::from_le_bytes(bytes) }
+        };
+        let mut append = |bytes: &[u8]| numbers.extend(bytes.as_chunks().0.iter().map(number));
+        if stride as usize == size_of::<T>() {
+            append(bytes);
+        } else {
+            bytes.chunks(stride as usize).for_each(|element| append(&element[..size_of::<T>()]));
+        }
     }
 
     #[inline]
@@ -150,6 +174,7 @@ impl<T: Element + fmt::Debug> fmt::Debug for Stream<'_, T> {
 }
 
 impl<'a, T: Element> Decode<'a> for Stream<'a, T> {
+    #[inline]
     fn decode(cursor: &mut Cursor<'a>) -> Result<Self> {
         let at = *cursor;
         let record: &raw::Stream = cursor.take()?;

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::check::each;
+use super::check::{At, each};
 use super::list::List;
 use super::mesh::Mesh;
 use super::tables::Model;
@@ -13,7 +13,7 @@ use crate::{ErrorKind, ParseError, keys};
 /// The most morph weights that all nodes together may have, each of which a pose holds.
 const MAX_WEIGHTS: usize = 1 << 24;
 
-/// Checks indices, joints, key times and the node tree, in linear time. The tables must be checked.
+/// Checks indices, joints and the node tree, in linear time. The tables must be checked.
 pub fn check<I>(model: &Model<'_, I>) -> Result<Forest> {
     let mut needs = Vec::with_capacity(model.meshes.len());
     each("mesh", &model.meshes, |at, mesh| {
@@ -50,28 +50,35 @@ pub fn check<I>(model: &Model<'_, I>) -> Result<Forest> {
             ParseError::new(ErrorKind::BadHierarchy, children[node].0, cause).within("node", node)
         })?;
 
-    each("clip", &model.clips, |at, clip| {
-        let in_order = clip.tracks.iter().all(|track| keys::in_order(track.times.iter()));
-        at.require(in_order, ErrorKind::BadTrack, "a track's times are not finite and in order")
-    })?;
     Ok(forest)
+}
+
+pub fn check_times(at: At, times: impl Iterator<Item = f32> + Clone) -> Result<()> {
+    let cause = "a track's times are not finite and in order";
+    at.require(keys::in_order(times), ErrorKind::BadTrack, cause)
 }
 
 /// An index, counted from the mesh's first vertex, that is past its last.
 fn stray_index(mesh: &Mesh<'_>) -> Option<u32> {
     let (mut first, count) = (0_u32, mesh.vertex_count());
     mesh.surfaces.iter().find_map(|surface| {
-        // A fold without an early exit is vectorised.
-        let largest = surface.indices.fold(0, |most, index| index.wrapping_add(first).max(most));
+        let mut largest = 0;
+        surface.indices.for_each_batch(|batch| {
+            // A fold without an early exit is vectorised.
+            largest = batch.iter().fold(largest, |most, index| index.wrapping_add(first).max(most));
+        });
         first = first.wrapping_add(surface.positions.len() as u32);
         (!surface.indices.is_empty() && u64::from(largest) >= count).then_some(largest)
     })
 }
 
 fn joints_needed(mesh: &Mesh<'_>) -> usize {
-    let sets = mesh.surfaces.iter().flat_map(|surface| surface.influences);
-    let larger = |most: usize, joints: [u16; 4]| {
-        joints.into_iter().fold(most, |most, joint| most.max(usize::from(joint) + 1))
-    };
-    sets.fold(0, |most, set| set.joints.fold(most, larger))
+    let mut needed = 0;
+    for set in mesh.surfaces.iter().flat_map(|surface| surface.influences) {
+        set.joints.for_each_batch(|batch| {
+            let largest = batch.as_flattened().iter().fold(0, |most, &joint| joint.max(most));
+            needed = needed.max(usize::from(largest) + 1);
+        });
+    }
+    needed
 }

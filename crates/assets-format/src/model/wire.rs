@@ -57,6 +57,7 @@ macro_rules! wired {
     )*};
     (@fields $type:ty: $($field:ident),*) => {
         impl<'a> $crate::model::wire::Decode<'a> for $type {
+            #[inline]
             fn decode(cursor: &mut $crate::cursor::Cursor<'a>) -> $crate::error::Result<Self> {
                 Ok(Self { $($field: $crate::model::wire::Decode::decode(cursor)?),* })
             }
@@ -84,6 +85,7 @@ macro_rules! wired_enum {
         }
 
         impl<'a> $crate::model::wire::Decode<'a> for $name $(<$life>)? {
+            #[inline]
             fn decode(cursor: &mut $crate::cursor::Cursor<'a>) -> $crate::error::Result<Self> {
                 let cause = concat!("a code for ", stringify!($name), " is unknown");
                 let unknown = cursor.error($crate::ErrorKind::BadCode, cause);
@@ -115,6 +117,7 @@ pub(crate) use wired_enum;
 macro_rules! plain {
     ($($type:ty: |$cursor:ident| $decode:expr, |$value:ident| $bytes:expr;)*) => {$(
         impl Decode<'_> for $type {
+            #[inline]
             fn decode($cursor: &mut Cursor<'_>) -> Result<Self> {
                 $decode
             }
@@ -143,6 +146,7 @@ plain! {
 wired!(@fields Texture: image, min_filter, mag_filter, address_u, address_v);
 wired!(@fields Slot: texture, uv_set, transform);
 
+#[inline]
 fn code<T>(cursor: &mut Cursor<'_>, read: fn(u32) -> Option<T>, cause: &'static str) -> Result<T> {
     let at = *cursor;
     at.code(u32::from(*cursor.take::<u8>()?).into(), read, cause)

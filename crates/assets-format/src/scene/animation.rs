@@ -2,8 +2,11 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::curve::{KeyFrames, Span, slerp};
+use crate::error::Result;
 use crate::keys::normalized;
-use crate::model::{Clip, Curve, Node};
+use crate::model::check::At;
+use crate::model::values::check_times;
+use crate::model::{Clip, Curve};
 use crate::{Matrix, TrackKind};
 
 /// A clip whose keys have been decoded to local translations, rotations, scales and morph weights.
@@ -17,23 +20,21 @@ pub struct Animation {
 }
 
 impl Animation {
-    pub(super) fn new(clip: &Clip<'_>, rest: impl Fn(usize) -> Matrix) -> Self {
-        let (mut channels, mut weight_channels) = (Vec::new(), Vec::new());
+    pub(super) fn new(at: At, clip: &Clip<'_>, rest: impl Fn(usize) -> Matrix) -> Result<Self> {
+        let (mut channels, mut weight_channels) =
+            (Vec::with_capacity(clip.tracks.len()), Vec::new());
+        let mut duration = 0.0;
         for track in &clip.tracks {
-            let node = track.node;
-            let mut values = Vec::with_capacity(track.width() * track.value_count());
-            track.values(&Node { transform: rest(node), ..Node::default() }).for_each(|value| {
-                values.push(value);
-            });
-            let times = track.times.iter().collect();
-            let keys = KeyFrames { curve: track.curve, width: track.width(), times, values };
+            let (node, keys) = (track.node, KeyFrames::new(&track, &rest));
+            check_times(at, keys.times().iter().copied())?;
+            duration = keys.times().last().map_or(duration, |end| end.max(duration));
             match track.kind() {
                 Some(kind) => channels.push(Channel { node, kind, keys }),
                 None => weight_channels.push(WeightChannel { node, keys }),
             }
         }
         let (name, extras) = (clip.name.into(), clip.extras.into());
-        Self { name, extras, duration: clip.duration(), channels, weight_channels }
+        Ok(Self { name, extras, duration, channels, weight_channels })
     }
 
     /// The name, which need not be unique.

@@ -3,16 +3,17 @@
 use alloc::vec::Vec;
 use core::array;
 
-use crate::model::Curve;
+use crate::Matrix;
+use crate::model::{Curve, Keys, Node, Track};
 
 /// A track's keys, each of `width` numbers.
 #[derive(Clone, Debug, PartialEq)]
 pub struct KeyFrames {
     pub curve: Curve,
     pub width: usize,
-    pub times: Vec<f32>,
-    /// On a cubic curve each key has an in-tangent, a value and an out-tangent.
-    pub values: Vec<f32>,
+    count: usize,
+    /// The times, then the values. A cubic key has an in-tangent, a value and an out-tangent.
+    numbers: Vec<f32>,
 }
 
 /// Where a moment lies among the keys.
@@ -23,25 +24,47 @@ pub enum Span {
 }
 
 impl KeyFrames {
+    pub fn new(track: &Track<'_>, rest: impl Fn(usize) -> Matrix) -> Self {
+        let count = track.times.len();
+        let mut numbers = Vec::with_capacity(count + track.number_count() as usize);
+        track.times.append_to(&mut numbers);
+        match track.keys {
+            _ if track.relative => {
+                let node = Node { transform: rest(track.node), ..Node::default() };
+                track.values(&node).for_each(|value| numbers.push(value));
+            }
+            Keys::Translation(keys) | Keys::Scale(keys) => keys.append_to(&mut numbers),
+            Keys::Rotation(keys) => keys.append_to(&mut numbers),
+            Keys::Weights(keys) => keys.append_to(&mut numbers),
+        }
+        Self { curve: track.curve, width: track.width(), count, numbers }
+    }
+
+    pub fn times(&self) -> &[f32] {
+        &self.numbers[..self.count]
+    }
+
     /// The first and last keys hold outside their range.
     pub fn span(&self, time: f32) -> Span {
-        let next = self.times.partition_point(|&key_time| key_time <= time);
+        let next = self.times().partition_point(|&key_time| key_time <= time);
         let key = next.saturating_sub(1);
-        if next == 0 || next == self.times.len() || self.curve == Curve::Step {
+        if next == 0 || next == self.times().len() || self.curve == Curve::Step {
             return Span::At(key);
         }
-        let seconds = self.times[next] - self.times[key];
-        Span::After { key, share: (time - self.times[key]) / seconds, seconds }
+        let seconds = self.times()[next] - self.times()[key];
+        Span::After { key, share: (time - self.times()[key]) / seconds, seconds }
     }
 
     /// The first key at or after `time`, which is what Lysa shows.
     pub fn next_key(&self, time: f32) -> Span {
-        Span::At(self.times.partition_point(|&key_time| key_time < time).min(self.times.len() - 1))
+        Span::At(
+            self.times().partition_point(|&key_time| key_time < time).min(self.times().len() - 1),
+        )
     }
 
     /// One number of the value. A linear curve runs straight, which does not suit rotations.
     pub fn number(&self, span: Span, index: usize) -> f32 {
-        let stored = |value: usize| self.values[value * self.width + index];
+        let stored = |value: usize| self.numbers[self.count + value * self.width + index];
         match (self.curve, span) {
             (Curve::Cubic, Span::At(key)) => stored(3 * key + 1),
             (Curve::Cubic, Span::After { key, share: t, seconds }) => {

@@ -92,7 +92,10 @@ impl Model<'_> {
             nodes[node].visible &= nodes[node].parent.is_none_or(|parent| nodes[parent].visible);
         }
         let rest = |node: usize| nodes[node].transform;
-        let animations = self.clips.iter().map(|clip| Animation::new(&clip, rest)).collect();
+        let mut animations = Vec::with_capacity(self.clips.len());
+        model::check::each("clip", &self.clips, |at, clip| {
+            Animation::new(at, &clip, rest).map(|animation| animations.push(animation))
+        })?;
         let skins = self.skins.iter().map(|skin| SceneSkin::new(&skin)).collect();
         Ok(SceneGraph { nodes, order, root_count, skins, animations })
     }

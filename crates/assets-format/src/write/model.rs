@@ -74,9 +74,14 @@ pub(super) fn check_model(whole: &Model<'_>, scene: &Scene<'_>) -> Result<(), St
         }
         ModelImage::Own(image) => check::image_size(image),
     })?;
-    model::check::tables(whole, whole.images.len())
-        .and_then(|()| model::values::check(whole).map(drop))
-        .map_err(|error| error.to_string())
+    let records = || {
+        model::check::tables(whole, whole.images.len())?;
+        model::values::check(whole)?;
+        model::check::each("clip", &whole.clips, |at, clip| {
+            clip.tracks.iter().try_for_each(|t| model::values::check_times(at, t.times.iter()))
+        })
+    };
+    records().map_err(|error| error.to_string())
 }
 
 /// Whether the model's images are just those of Lysa's view.
