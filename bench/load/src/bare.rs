@@ -1,34 +1,42 @@
 //! The floor: one `memcpy` of the file into a staging buffer, and one submission. Everything else
 //! is worked out before the clock starts.
 
-use lysa_assets_gpu::format::AssetsPack;
-use lysa_assets_gpu::wgpu31::{GpuScene, Uploader};
+use lysa_assets_gpu::format::model::Model;
+use lysa_assets_gpu::wgpu31::{GpuModel, Uploader};
 use wgpu::BufferUsages;
 
 pub struct Transfer {
-    /// The image data, then the rest of the file.
+    /// As long as the file: the images with aligned rows, then filler for the rest.
     bytes: Vec<u8>,
     image_bytes: u64,
     textures: Vec<(wgpu::TextureDescriptor<'static>, Vec<wgpu::TexelCopyBufferLayout>)>,
 }
 
 impl Transfer {
-    pub fn of(pack: &AssetsPack<'_>, scene: &GpuScene, file: &[u8]) -> Self {
-        let textures = pack.images().zip(scene.images()).map(|(image, gpu)| {
-            let layouts = image.levels().map(|level| wgpu::TexelCopyBufferLayout {
-                offset: level.offset(),
-                bytes_per_row: Some(level.layout().pitch as u32),
-                rows_per_image: None,
+    pub fn of(model: &Model<'_>, uploaded: &GpuModel, file: &[u8]) -> Self {
+        let (mut bytes, mut textures) = (Vec::new(), Vec::new());
+        for (image, gpu) in model.images.iter().zip(uploaded.images()) {
+            assert_eq!(uploaded.stats().decompressed_images, 0, "the floor needs BC support");
+            let layouts = image.levels().map(|level| {
+                let pitch = level.layout().row_bytes.next_multiple_of(256) as usize;
+                let offset = bytes.len() as u64;
+                for row in level.rows() {
+                    bytes.extend(row);
+                    bytes.resize(bytes.len() + pitch - row.len(), 0);
+                }
+                wgpu::TexelCopyBufferLayout {
+                    offset,
+                    bytes_per_row: Some(pitch as u32),
+                    rows_per_image: None,
+                }
             });
-            assert!(gpu.texture.format().is_bcn(), "the floor needs a device with BC support");
-            (
-                crate::texture(gpu.texture.format(), gpu.texture.size(), image.level_count()),
-                layouts.collect(),
-            )
-        });
-        let mut bytes = file.to_vec();
-        bytes.rotate_right(pack.image_data().len());
-        Self { bytes, image_bytes: pack.image_data().len() as u64, textures: textures.collect() }
+            let texture =
+                crate::texture(gpu.texture.format(), gpu.texture.size(), image.level_count());
+            textures.push((texture, layouts.collect()));
+        }
+        let image_bytes = bytes.len();
+        bytes.resize(file.len().max(image_bytes + 4).next_multiple_of(4), 1);
+        Self { bytes, image_bytes: image_bytes as u64, textures }
     }
 
     pub fn to_textures(&self, gpu: &Uploader) {

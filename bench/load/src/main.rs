@@ -1,6 +1,6 @@
 //! Loading a model onto the GPU: ours, the bare transfer under it, and the usual way from glTF.
 //!
-//! Usage: `cargo xtask bench load [MODEL.gltf]`
+//! Usage: `cargo xtask bench load [MODEL.gltf...]`
 
 mod bare;
 mod from_gltf;
@@ -9,29 +9,37 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use lysa_assets_gpu::format::AssetsPack;
+use lysa_assets_gpu::format::model::Model;
 use lysa_assets_gpu::wgpu31::Uploader;
 use lysa_convert::{Blob, DiskFiles, Options, Quality};
 use measure::{Timing, race};
 
-const DEFAULT_MODEL: &str = "../../../shared/data/gltf/models/WaterBottle/WaterBottle.gltf";
+/// One that is mostly textures, and a character with 76 clips.
+const DEFAULT_MODELS: [&str; 2] = ["WaterBottle/WaterBottle.gltf", "Knight/Knight.glb"];
 
 fn main() -> Result<()> {
-    let default = || Path::new(env!("CARGO_MANIFEST_DIR")).join(DEFAULT_MODEL);
-    let model = std::env::args_os().nth(1).map_or_else(default, PathBuf::from);
-    ensure!(model.is_file(), "there is no {}; name a .gltf or .glb file", model.display());
-    let file = convert(&model).with_context(|| format!("cannot convert {}", model.display()))?;
+    let mut models: Vec<_> = std::env::args_os().skip(1).map(PathBuf::from).collect();
+    if models.is_empty() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/gltf/models");
+        models.extend(DEFAULT_MODELS.map(|model| folder.join(model)));
+    }
     let gpu = Uploader::headless().context("cannot open a GPU or a software driver")?;
+    models.iter().try_for_each(|model| measure_model(&gpu, model))
+}
+
+fn measure_model(gpu: &Uploader, model: &Path) -> Result<()> {
+    ensure!(model.is_file(), "there is no {}; name a .gltf or .glb file", model.display());
+    let file = convert(model).with_context(|| format!("cannot convert {}", model.display()))?;
     let adapter = gpu.device().adapter_info();
     let name = model.file_name().unwrap_or_default().display();
     println!(
-        "{name}, {:.1} MiB as .assets, on {} ({})\n",
+        "\n{name}, {:.1} MiB as .assets, on {} ({})\n",
         mebibytes(file.len() as u64),
         adapter.name,
         adapter.backend
     );
-    against_the_floor(&gpu, &file)?;
-    against_gltf(&gpu, &file, &model)
+    against_the_floor(gpu, &file)?;
+    against_gltf(gpu, &file, model)
 }
 
 fn convert(model: &Path) -> Result<Vec<u8>> {
@@ -42,18 +50,23 @@ fn convert(model: &Path) -> Result<Vec<u8>> {
 }
 
 fn against_the_floor(gpu: &Uploader, file: &[u8]) -> Result<()> {
-    let floor = bare::Transfer::of(&AssetsPack::parse(file)?, &gpu.load(file)?, file);
-    let [ours, to_textures, to_buffer] = race(
+    let floor = bare::Transfer::of(&Model::parse(file)?, &gpu.load_model(file)?, file);
+    // No scene outlives its turn, so none finds its images on the GPU already.
+    let [ours, reading, to_textures, to_buffer] = race(
         40,
         [
-            &mut || drop(gpu.load(file).expect("it loaded before")),
+            &mut || drop(gpu.load_model(file).expect("it loaded before")),
+            &mut || drop(Model::parse(file).and_then(|model| model.graph())),
             &mut || floor.to_textures(gpu),
             &mut || floor.to_buffer(gpu),
         ],
     );
-    println!("| From bytes in memory | Wall, ms | CPU, ms | `load` takes |\n|---|---|---|---|");
+    println!(
+        "| From bytes in memory | Wall, ms | CPU, ms | `load_model` takes |\n|---|---|---|---|"
+    );
     for (name, timing) in [
-        ("`Uploader::load`", ours),
+        ("`Uploader::load_model`", ours),
+        ("Of that, checking the file and decoding its clips", reading),
         ("Bare staging copy into the same textures", to_textures),
         ("Bare staging copy into one buffer", to_buffer),
     ] {
@@ -65,7 +78,7 @@ fn against_the_floor(gpu: &Uploader, file: &[u8]) -> Result<()> {
 fn against_gltf(gpu: &Uploader, file: &[u8], model: &Path) -> Result<()> {
     let converted = tempfile::NamedTempFile::new()?;
     fs::write(&converted, file)?;
-    let stats = gpu.load(file)?.stats();
+    let stats = gpu.load_model(file)?.stats();
     let our_bytes = stats.texture_bytes + stats.geometry_bytes;
     let their_bytes =
         from_gltf::load(gpu, model).context("the gltf crate cannot import the model")?;
@@ -74,7 +87,7 @@ fn against_gltf(gpu: &Uploader, file: &[u8], model: &Path) -> Result<()> {
         [
             &mut || {
                 drop(
-                    gpu.load(&fs::read(&converted).expect("it was written"))
+                    gpu.load_model(&fs::read(&converted).expect("it was written"))
                         .expect("it loaded before"),
                 )
             },

@@ -40,9 +40,11 @@ pub struct UploadStats {
     /// The staging buffers that the images went through. It is 0 on a GL device without
     /// `UNRESTRICTED_BYTES_PER_ROW`, where wgpu has to stage each level itself.
     pub staging_buffers: usize,
+    /// The images that were on the GPU already, for this scene or another. They count nowhere else.
+    pub shared_images: usize,
     /// The size of all textures, without the driver's padding.
     pub texture_bytes: u64,
-    /// The size of the vertex and index buffers.
+    /// The size of the buffers of vertices, indices and morph targets.
     pub geometry_bytes: u64,
     /// The images that lost their largest mips to a size limit.
     pub reduced_images: usize,

@@ -1,7 +1,6 @@
 use std::array;
 
-use lysa_assets_format::Surface;
-use lysa_assets_format::raw::Vector;
+use lysa_assets_format::model::Surface;
 use zerocopy::{Immutable, IntoBytes};
 
 /// One element of a vertex buffer. What a file leaves out is zero.
@@ -14,8 +13,18 @@ pub struct Vertex {
     pub normal: [f32; 3],
     /// Shader location 2. The bitangent is `cross(normal, tangent.xyz) * tangent.w`.
     pub tangent: [f32; 4],
-    /// Shader location 3: the UV set that the surface's material uses.
+    /// Shader location 3: the first UV set or, in Lysa's view, the one that the material uses.
     pub uv: [f32; 2],
+}
+
+/// Four of the joints that move a vertex.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Immutable, IntoBytes)]
+#[repr(C)]
+pub struct Influence {
+    /// Indices into the joints of the node's skin.
+    pub joints: [u16; 4],
+    /// They add up to 1 over all of a vertex's sets, or to 0 on a surface that has no joints.
+    pub weights: [f32; 4],
 }
 
 /// An axis-aligned box. Around nothing, `min` is above `max`.
@@ -33,25 +42,23 @@ pub(crate) fn interleave(
     uv_set: u32,
     mut write: impl FnMut(&[u8]),
 ) -> Bounds {
-    const BATCH: usize = 256;
-    let uvs = surface.uv_sets().nth(uv_set as usize).unwrap_or_default();
-    let (normals, tangents) = (surface.normals(), surface.tangents());
+    let uvs = surface.uv_sets.iter().nth(uv_set as usize).unwrap_or_default();
     let mut bounds = Bounds { min: [f32::INFINITY; 3], max: [f32::NEG_INFINITY; 3] };
-    let mut batch = Vec::with_capacity(BATCH);
-    for (first, positions) in (0..).step_by(BATCH).zip(surface.positions().chunks(BATCH)) {
+    let (mut batch, mut first) = (Vec::new(), 0);
+    surface.positions.for_each_batch(|positions| {
         batch.clear();
-        batch.extend(positions.iter().zip(first..).map(|(position, i): (_, usize)| {
-            let position = position.xyz();
+        batch.extend(positions.iter().zip(first..).map(|(&position, i)| {
             bounds.min = array::from_fn(|axis| bounds.min[axis].min(position[axis]));
             bounds.max = array::from_fn(|axis| bounds.max[axis].max(position[axis]));
             Vertex {
                 position,
-                normal: normals.get(i).map(Vector::xyz).unwrap_or_default(),
-                tangent: tangents.get(i).map(Vector::xyzw).unwrap_or_default(),
-                uv: uvs.get(i).map(Vector::xy).unwrap_or_default(),
+                normal: surface.normals.get(i).unwrap_or_default(),
+                tangent: surface.tangents.get(i).unwrap_or_default(),
+                uv: uvs.get(i).unwrap_or_default(),
             }
         }));
+        first += positions.len();
         write(batch.as_bytes());
-    }
+    });
     bounds
 }

@@ -2,18 +2,8 @@
 
 use lysa_texture_format::{Sample, TextureFormat, bc1_has_holes};
 
-use super::{Uploader, formats, wgpu};
+use super::{GpuImage, Uploader, formats, wgpu};
 use crate::{Error, ErrorKind, Result};
-
-/// A texture on the GPU, with a view of all its levels.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct GpuImage {
-    /// It can be sampled, copied from and copied to.
-    pub texture: wgpu::Texture,
-    /// 2D, unless a KTX2 or DDS file held an array, a cube map or a volume.
-    pub view: wgpu::TextureView,
-}
 
 /// An image in memory.
 pub(super) struct Source<'data> {

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::device::failure;
-use super::image::{Fitted, GpuImage};
-use super::{Uploader, wgpu};
+use super::image::Fitted;
+use super::{GpuImage, Uploader, wgpu};
 use crate::pixels::Slice;
 use crate::plan::{self, Alignment, Batch, Placement, Shape};
 use crate::{Result, UploadStats};
@@ -45,9 +45,9 @@ impl Uploader {
         let stats = UploadStats {
             staging_buffers,
             texture_bytes: jobs.iter().map(|j| j.shape.row_bytes * u64::from(j.shape.rows)).sum(),
-            geometry_bytes: 0,
             reduced_images: fitted.iter().filter(|image| image.reduced).count(),
             decompressed_images: fitted.iter().filter(|image| image.decompress.is_some()).count(),
+            ..UploadStats::default()
         };
         Ok(Transfer { submission: self.queue.submit([encoder.finish()]), images, stats })
     }

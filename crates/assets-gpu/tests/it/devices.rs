@@ -26,7 +26,8 @@ pub fn on_each(wanted: Features, mut test: impl FnMut(&Uploader)) {
     {
         let device = uploader.device();
         println!("on {} with {}", device.adapter_info().backend, device.features());
-        test(uploader);
+        // One of its own, so that no test finds another's images on the GPU.
+        test(&Uploader::new(device, uploader.queue()));
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod devices;
 mod images;
+mod models;
 mod readback;
 mod reload;
 mod scenes;

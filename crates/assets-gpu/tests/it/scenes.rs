@@ -50,11 +50,11 @@ pub fn scene() -> write::Scene<'static> {
     }
 }
 
-fn file_of(scene: write::Scene<'_>) -> Vec<u8> {
+pub fn file_of(scene: write::Scene<'_>) -> Vec<u8> {
     write_file(scene, &[TestImage::new(ImageFormat::BC7, 4, 4)])
 }
 
-fn contents(uploader: &Uploader, slice: wgpu::BufferSlice<'_>) -> Vec<u8> {
+pub fn contents(uploader: &Uploader, slice: wgpu::BufferSlice<'_>) -> Vec<u8> {
     download(uploader, slice.size(), |encoder, buffer| {
         encoder.copy_buffer_to_buffer(slice.buffer(), slice.offset(), buffer, 0, slice.size());
     })
