@@ -1,16 +1,19 @@
 use std::path::PathBuf;
 
 use clap::Parser;
+use lysa_cli_support::{Overwrite, Shell};
 
 const EXAMPLES: &str = "Examples:
   assets-view inn.assets -o inn.png
   assets-view inn.assets -o door.png --clip Open --time 0.5 --yaw 30 --zoom 2
+  assets-view fox.assets -o run.gif --clip Run --size 480x300
+  assets-view inn.assets -o shot.png --camera --lights
   assets-view app://res/models/inn.assets --from game.rpack -o inn.png
 
 It needs no window. Without a GPU, install a software driver such as Debian's mesa-vulkan-drivers.
 WGPU_BACKEND=vulkan, metal, dx12 or gl chooses the back end.";
 
-/// Renders a Lysa .assets scene to a PNG, framed automatically
+/// Renders a Lysa .assets scene to a picture or an animation, framed automatically
 #[derive(Parser)]
 #[command(name = "assets-view", version, arg_required_else_help = true, after_help = EXAMPLES)]
 #[command(allow_negative_numbers = true)]
@@ -18,18 +21,32 @@ pub struct Arguments {
     /// The .assets file, or with --from its name in the pack
     #[arg(required_unless_present = "completions")]
     pub file: Option<PathBuf>,
-    /// The PNG to write
+    /// The PNG or GIF to write
     #[arg(short, long, value_name = "OUT.png", required_unless_present = "completions")]
     pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
     /// Read the file from this .rpack, zip or folder
     #[arg(long, value_name = "PACK")]
     pub from: Option<PathBuf>,
-    /// Pose the scene with this clip. Repeat it to play several together
+    /// Play the clip of this name or number: all of it, unless --time picks a moment. Repeat it to play several together
     #[arg(long = "clip", value_name = "NAME")]
     pub clips: Vec<String>,
     /// The moment in the clip; past its end, the last pose holds [default clip: the first]
     #[arg(long, value_name = "SECONDS", value_parser = finite)]
     pub time: Option<f32>,
+    /// Frames a second, when a whole clip is played
+    #[arg(long, default_value_t = 25, value_parser = clap::value_parser!(u16).range(1..=50))]
+    pub fps: u16,
+    /// Draw what Lysa sees in the file, not the whole model
+    #[arg(long, conflicts_with_all = ["camera", "lights"])]
+    pub lysa: bool,
+    /// Look through the file's first camera, or the camera or node of this name
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["yaw", "pitch", "zoom"])]
+    pub camera: Option<Option<String>>,
+    /// Light the scene with the file's own lights, exposed automatically
+    #[arg(long)]
+    pub lights: bool,
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = "960x600", value_parser = size)]
     pub size: [u32; 2],
@@ -44,7 +61,7 @@ pub struct Arguments {
     pub zoom: f32,
     /// Print a completion script for a shell
     #[arg(long, value_name = "SHELL", exclusive = true)]
-    pub completions: Option<clap_complete::Shell>,
+    pub completions: Option<Shell>,
 }
 
 fn finite(text: &str) -> Result<f32, &'static str> {

@@ -10,6 +10,12 @@ pub const UNIFORM: wgpu::BindingType = wgpu::BindingType::Buffer {
     min_binding_size: None,
 };
 
+pub const STORAGE: wgpu::BindingType = wgpu::BindingType::Buffer {
+    ty: wgpu::BufferBindingType::Storage { read_only: true },
+    has_dynamic_offset: false,
+    min_binding_size: None,
+};
+
 pub fn layout(
     device: &wgpu::Device,
     types: impl IntoIterator<Item = wgpu::BindingType>,
@@ -42,6 +48,19 @@ pub fn buffer(
 ) -> wgpu::Buffer {
     let contents = value.as_bytes();
     device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+}
+
+/// An empty buffer cannot be bound, so it gets one element.
+pub fn storage<T: IntoBytes + Immutable + Default>(
+    device: &wgpu::Device,
+    values: &[T],
+) -> wgpu::Buffer {
+    let filler = [T::default()];
+    buffer(
+        device,
+        wgpu::BufferUsages::STORAGE,
+        if values.is_empty() { &filler[..] } else { values },
+    )
 }
 
 /// A 2D texture to draw into.

@@ -1,9 +1,8 @@
-//! Places a camera so that a scene fills the picture.
+//! Places a camera: so that a scene fills the picture, or where the file has one.
 
+use glam::camera::rh::proj::directx::{orthographic, perspective};
 use glam::{Mat4, Quat, Vec2, Vec3};
-use lysa_assets_gpu::Bounds;
-use lysa_assets_gpu::format::Matrix;
-use lysa_assets_gpu::wgpu31::GpuScene;
+use lysa_assets_gpu::format::model::Projection;
 
 /// The tangent of half the vertical field of view, which is about 33 degrees.
 const SLOPE: f32 = 0.3;
@@ -19,6 +18,7 @@ pub struct Viewpoint {
     pub aspect: f32,
 }
 
+#[derive(Clone, Copy)]
 pub struct Camera {
     /// Camera space to world space.
     pub placement: Mat4,
@@ -26,6 +26,25 @@ pub struct Camera {
 }
 
 impl Camera {
+    /// A camera of the file, on a node at `world`. It keeps its height, and the picture's `aspect`
+    /// decides its width. Without a far plane it sees all of `points`.
+    pub fn of_file(projection: Projection, world: Mat4, aspect: f32, points: &[Vec3]) -> Self {
+        // glTF ignores the scale of a camera's node.
+        let (eye, back) = (world.w_axis.truncate(), world.z_axis.truncate().normalize_or(Vec3::Z));
+        let right = world.y_axis.truncate().cross(back).normalize_or(Vec3::X);
+        let [x, y, z] = [right, back.cross(right), back].map(|axis| axis.extend(0.0));
+        let projection = match projection {
+            Projection::Perspective { y_fov, near, far, .. } => {
+                let farthest = || points.iter().fold(near, |most, at| most.max(at.distance(eye)));
+                perspective(y_fov, aspect, near, far.unwrap_or_else(|| 2.0 * farthest()))
+            }
+            Projection::Orthographic { half_height: y, near, far, .. } => {
+                orthographic(-y * aspect, y * aspect, -y, y, near, far)
+            }
+        };
+        Self { placement: Mat4::from_cols(x, y, z, eye.extend(1.0)), projection }
+    }
+
     /// Comes as close as it can with all of `points` in view.
     pub fn framing(points: impl Iterator<Item = Vec3>, view: Viewpoint) -> Self {
         let turn = Quat::from_rotation_y(view.yaw.to_radians())
@@ -50,29 +69,7 @@ impl Camera {
         let field_of_view = 2.0 * (SLOPE / view.zoom).atan();
         Self {
             placement: Mat4::from_rotation_translation(turn, turn * eye),
-            projection: glam::camera::rh::proj::directx::perspective(
-                field_of_view,
-                view.aspect,
-                near,
-                far,
-            ),
+            projection: perspective(field_of_view, view.aspect, near, far),
         }
     }
-}
-
-/// The corners of every surface's box, where the nodes' `world` matrices put them.
-pub fn corners<'a>(scene: &'a GpuScene, world: &'a [Matrix]) -> impl Iterator<Item = Vec3> + 'a {
-    let shown = scene.graph().nodes().iter().zip(world).filter_map(|(node, matrix)| {
-        Some((&scene.meshes()[node.mesh?], Mat4::from_cols_array_2d(matrix)))
-    });
-    shown.flat_map(|(mesh, matrix)| {
-        let corners = mesh.surfaces().iter().flat_map(|surface| box_corners(surface.bounds));
-        corners.map(move |corner| matrix.transform_point3(corner))
-    })
-}
-
-fn box_corners(Bounds { min, max }: Bounds) -> [Vec3; 8] {
-    std::array::from_fn(|corner| {
-        Vec3::from([0, 1, 2].map(|axis| [min, max][corner >> axis & 1][axis]))
-    })
 }

@@ -1,16 +1,21 @@
-//! A bind group for each material: five textures with their samplers, and the factors.
+//! A bind group for each material: its textures with their samplers, and the factors.
 
-use lysa_assets_gpu::format::{CullMode, Material, Transparency};
-use lysa_assets_gpu::wgpu31::{GpuScene, Uploader, wgpu};
+use lysa_assets_gpu::format::model::{AlphaMode, Material};
+use lysa_assets_gpu::format::{CullMode, Slot};
+use lysa_assets_gpu::wgpu31::{GpuModel, Uploader, wgpu};
 use wgpu::util::DeviceExt;
 use zerocopy::{Immutable, IntoBytes};
 
-const SLOTS: u32 = 5;
+use crate::bindings;
+
+/// The six of every material, and transmission.
+pub const SLOTS: usize = 7;
 
 pub struct BoundMaterial {
     pub group: wgpu::BindGroup,
-    pub cull: Option<wgpu::Face>,
+    pub cull: CullMode,
     pub blended: bool,
+    pub uv_sets: [u32; SLOTS],
 }
 
 /// `Material` in the shader.
@@ -24,7 +29,11 @@ struct Factors {
     normal_scale: f32,
     alpha_cutoff: f32,
     least_alpha: f32,
-    uv_rows: [[[f32; 4]; 2]; SLOTS as usize],
+    occlusion_strength: f32,
+    transmission: f32,
+    unlit: u32,
+    padding: u32,
+    uv_rows: [[[f32; 4]; 2]; SLOTS],
 }
 
 pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
@@ -35,67 +44,70 @@ pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     };
     let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
     let slots = (0..SLOTS).flat_map(|_| [texture, sampler]);
-    crate::bindings::layout(device, slots.chain([crate::bindings::UNIFORM]))
+    bindings::layout(device, slots.chain([bindings::UNIFORM]))
 }
 
-/// The scene's materials, and then one for surfaces that have none.
+/// The model's materials, and then one for surfaces that have none.
 pub fn bind_all(
     gpu: &Uploader,
     layout: &wgpu::BindGroupLayout,
-    scene: &GpuScene,
+    model: &GpuModel,
 ) -> Vec<BoundMaterial> {
     let device = gpu.device();
     let white = (white_texel(gpu), device.create_sampler(&Default::default()));
     let bind = |material: Material<'_>| {
-        let slots = material.slots().into_iter().flat_map(|slot| {
+        let (transmission, last) = transmission(&material);
+        let slots = std::array::from_fn(|slot| material.slots().get(slot).copied().unwrap_or(last));
+        let textures = slots.iter().flat_map(|slot| {
             let (view, sampler) =
-                scene.texture(&slot).map_or((&white.0, &white.1), |t| (&t.view, &t.sampler));
+                model.texture(slot).map_or((&white.0, &white.1), |t| (&t.view, &t.sampler));
             [wgpu::BindingResource::TextureView(view), wgpu::BindingResource::Sampler(sampler)]
         });
-        let factors = crate::bindings::buffer(
-            device,
-            wgpu::BufferUsages::UNIFORM,
-            &factors(&material, scene),
-        );
+        let has_normal_map = model.texture(&material.normal_slot).is_some();
+        let factors = factors(&material, &slots, transmission, has_normal_map);
+        let factors = bindings::buffer(device, wgpu::BufferUsages::UNIFORM, &factors);
         BoundMaterial {
-            group: crate::bindings::group(
-                device,
-                layout,
-                slots.chain([factors.as_entire_binding()]),
-            ),
-            cull: match material.cull_mode {
-                CullMode::None => None,
-                CullMode::Front => Some(wgpu::Face::Front),
-                CullMode::Back => Some(wgpu::Face::Back),
-            },
-            blended: is_blended(&material),
+            group: bindings::group(device, layout, textures.chain([factors.as_entire_binding()])),
+            cull: material.cull_mode,
+            blended: material.alpha_mode == AlphaMode::Blend || transmission > 0.0,
+            uv_sets: slots.map(|slot| slot.uv_set),
         }
     };
-    scene.materials().chain([Material::default()]).map(bind).collect()
+    model.descriptions().materials().into_iter().chain([Material::default()]).map(bind).collect()
 }
 
-fn is_blended(material: &Material<'_>) -> bool {
-    material.transparency == Transparency::Alpha && material.alpha_scissor <= 0.0
+/// Glass is blended, without refraction, so that what lies behind it shows.
+fn transmission(material: &Material<'_>) -> (f32, Slot) {
+    let mut extensions = material.extensions.iter();
+    let glass = extensions.find(|e| e.name == "KHR_materials_transmission").unwrap_or_default();
+    let factor = glass.factors.iter().find(|factor| factor.name == "transmissionFactor");
+    let slot = glass.slots.iter().find(|slot| slot.name == "transmissionTexture");
+    let factor = factor.and_then(|factor| factor.values.iter().next());
+    (factor.unwrap_or(0.0), slot.unwrap_or_default().slot)
 }
 
-/// The shader always multiplies a factor by a texture, so Lysa's exceptions are applied here.
-fn factors(material: &Material<'_>, scene: &GpuScene) -> Factors {
-    let [has_albedo, _, _, has_emissive, has_normal] =
-        material.slots().map(|slot| scene.texture(&slot).is_some());
-    let strength = if has_emissive { material.emissive_strength } else { 1.0 };
-    let normal_scale = if material.normal_scale > 0.0 { material.normal_scale } else { 1.0 };
+fn factors(
+    material: &Material<'_>,
+    slots: &[Slot; SLOTS],
+    transmission: f32,
+    has_normal_map: bool,
+) -> Factors {
     Factors {
-        albedo: if has_albedo { [1.0; 4] } else { material.albedo },
-        emissive: material.emissive.map(|channel| channel * strength),
+        albedo: material.base_color,
+        emissive: material.emissive.map(|channel| channel * material.emissive_strength),
         metallic: material.metallic,
         roughness: material.roughness,
-        normal_scale: if has_normal { normal_scale } else { 0.0 },
-        alpha_cutoff: match material.transparency {
-            Transparency::Opaque => 0.0,
-            Transparency::Alpha => material.alpha_scissor,
+        normal_scale: if has_normal_map { material.normal_scale } else { 0.0 },
+        alpha_cutoff: match material.alpha_mode {
+            AlphaMode::Mask { cutoff } => cutoff,
+            AlphaMode::Opaque | AlphaMode::Blend => 0.0,
         },
-        least_alpha: if is_blended(material) { 0.0 } else { 1.0 },
-        uv_rows: material.slots().map(|slot| {
+        least_alpha: if material.alpha_mode == AlphaMode::Blend { 0.0 } else { 1.0 },
+        occlusion_strength: material.occlusion_strength,
+        transmission,
+        unlit: material.unlit.into(),
+        padding: 0,
+        uv_rows: slots.map(|slot| {
             let [u, v, offset] = slot.transform;
             [0, 1].map(|row| [u[row], v[row], offset[row], 0.0])
         }),
@@ -105,7 +117,7 @@ fn factors(material: &Material<'_>, scene: &GpuScene) -> Factors {
 fn white_texel(gpu: &Uploader) -> wgpu::TextureView {
     let descriptor = wgpu::TextureDescriptor {
         usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        ..crate::bindings::texture([1, 1], wgpu::TextureFormat::Rgba8Unorm)
+        ..bindings::texture([1, 1], wgpu::TextureFormat::Rgba8Unorm)
     };
     let texture = gpu.device().create_texture_with_data(
         gpu.queue(),

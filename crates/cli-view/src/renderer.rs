@@ -1,30 +1,31 @@
-//! Draws a [`GpuScene`] into a render pass.
+//! Draws a [`GpuModel`] into a render pass, morphed and skinned in the vertex shader.
+//!
+//! The shader reads colours, further UVs, joints and morph targets from the mesh's attributes as a
+//! storage buffer, so one pipeline serves every mesh.
 
 use std::collections::HashMap;
 
-use glam::{Mat4, Vec3};
-use lysa_assets_gpu::format::Matrix;
-use lysa_assets_gpu::wgpu31::{
-    GpuMesh, GpuScene, GpuSurface, INDEX_FORMAT, Uploader, VERTEX_LAYOUT, wgpu,
-};
+use glam::Vec3;
+use lysa_assets_gpu::format::CullMode;
+use lysa_assets_gpu::wgpu31::{GpuModel, INDEX_FORMAT, Uploader, VERTEX_LAYOUT, wgpu};
 
 use crate::camera::Camera;
+use crate::instances::Instances;
+use crate::lights::Lighting;
 use crate::material::{self, BoundMaterial};
+use crate::moment::{Moment, Shown};
 use crate::{bindings, target};
 
-/// The first three rows of each column of a world matrix.
-const INSTANCE_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
-    array_stride: 48,
-    step_mode: wgpu::VertexStepMode::Instance,
-    attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x3, 6 => Float32x3, 7 => Float32x3],
-};
-
-pub struct Renderer<'scene> {
+pub struct Renderer<'model> {
     device: wgpu::Device,
-    scene: &'scene GpuScene,
+    model: &'model GpuModel,
+    /// Whether to cull as Lysa does, by the winding on the screen even where a node mirrors.
+    as_lysa: bool,
     materials: Vec<BoundMaterial>,
+    /// Each mesh's attributes.
+    meshes: Vec<wgpu::BindGroup>,
     shader: wgpu::ShaderModule,
-    camera_layout: wgpu::BindGroupLayout,
+    frame_layout: wgpu::BindGroupLayout,
     layout: wgpu::PipelineLayout,
     pipelines: HashMap<Variant, wgpu::RenderPipeline>,
 }
@@ -37,82 +38,116 @@ struct Variant {
     blended: bool,
 }
 
-/// One surface of one node.
-struct Draw<'scene> {
-    node: u32,
-    mesh: &'scene GpuMesh,
-    surface: &'scene GpuSurface,
-    material: usize,
-    variant: Variant,
-    distance: f32,
-}
-
-impl<'scene> Renderer<'scene> {
-    pub fn new(gpu: &Uploader, scene: &'scene GpuScene) -> Self {
+impl<'model> Renderer<'model> {
+    pub fn new(gpu: &Uploader, model: &'model GpuModel, as_lysa: bool) -> Self {
+        use bindings::{STORAGE, UNIFORM};
         let device = gpu.device();
-        let camera_layout = bindings::layout(device, [bindings::UNIFORM]);
+        let frame_layout = bindings::layout(device, [UNIFORM, STORAGE, STORAGE, STORAGE, STORAGE]);
         let material_layout = material::layout(device);
+        let mesh_layout = bindings::layout(device, [STORAGE]);
+        let nothing = bindings::storage::<u32>(device, &[]);
+        let meshes = model.meshes().iter().map(|mesh| {
+            let slice = mesh.attributes().unwrap_or(nothing.slice(..));
+            let (buffer, offset, size) =
+                (slice.buffer(), slice.offset(), slice.size().try_into().ok());
+            let attributes = wgpu::BufferBinding { buffer, offset, size };
+            bindings::group(device, &mesh_layout, [wgpu::BindingResource::Buffer(attributes)])
+        });
         Self {
             device: device.clone(),
-            scene,
-            materials: material::bind_all(gpu, &material_layout, scene),
-            shader: device.create_shader_module(wgpu::include_wgsl!("shader.wgsl")),
+            model,
+            as_lysa,
+            materials: material::bind_all(gpu, &material_layout, model),
+            meshes: meshes.collect(),
+            shader: device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: None,
+                source: wgpu::ShaderSource::Wgsl(
+                    concat!(include_str!("vertex.wgsl"), include_str!("fragment.wgsl")).into(),
+                ),
+            }),
             layout: device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                bind_group_layouts: &[Some(&camera_layout), Some(&material_layout)],
+                bind_group_layouts: &[&frame_layout, &material_layout, &mesh_layout].map(Some),
                 ..Default::default()
             }),
-            camera_layout,
+            frame_layout,
             pipelines: HashMap::new(),
         }
     }
 
-    /// `world` has a matrix for each node.
-    pub fn draw(&mut self, pass: &mut wgpu::RenderPass<'_>, camera: &Camera, world: &[Matrix]) {
-        let matrices = [camera.projection * camera.placement.inverse(), camera.placement];
-        let uniforms = bindings::buffer(
-            &self.device,
-            wgpu::BufferUsages::UNIFORM,
-            &matrices.map(|m| m.to_cols_array()),
-        );
-        let group =
-            bindings::group(&self.device, &self.camera_layout, [uniforms.as_entire_binding()]);
-        pass.set_bind_group(0, &group, &[]);
-        let instances: Vec<_> = world.iter().map(|m| m.map(|[x, y, z, _]| [x, y, z])).collect();
-        let instances = bindings::buffer(&self.device, wgpu::BufferUsages::VERTEX, &instances[..]);
-        pass.set_vertex_buffer(1, instances.slice(..));
-
-        for draw in self.draws(camera, world) {
-            pass.set_pipeline(self.pipeline(draw.variant));
-            pass.set_bind_group(1, &self.materials[draw.material].group, &[]);
-            pass.set_vertex_buffer(0, draw.mesh.vertices());
-            pass.set_index_buffer(draw.mesh.indices(), INDEX_FORMAT);
-            pass.draw_indexed(draw.surface.indices.clone(), 0, draw.node..draw.node + 1);
+    pub fn draw(
+        &mut self,
+        pass: &mut wgpu::RenderPass<'_>,
+        moment: &Moment<'_>,
+        camera: &Camera,
+        lighting: &Lighting,
+    ) {
+        let shown = self.in_drawing_order(moment, camera.placement.w_axis.truncate());
+        let mut instances = Instances::default();
+        for shown in &shown {
+            instances.push(self.model, moment, shown, &self.material(shown).uv_sets);
+        }
+        pass.set_bind_group(0, &self.bind_frame(moment, camera, lighting, &instances), &[]);
+        for (shown, instance) in shown.into_iter().zip(0..) {
+            let mesh = &self.model.meshes()[shown.mesh];
+            pass.set_pipeline(self.pipeline(self.variant(shown)));
+            pass.set_bind_group(1, &self.material(shown).group, &[]);
+            pass.set_bind_group(2, &self.meshes[shown.mesh], &[]);
+            pass.set_vertex_buffer(0, mesh.vertices());
+            pass.set_index_buffer(mesh.indices(), INDEX_FORMAT);
+            pass.draw_indexed(
+                mesh.surfaces()[shown.surface].indices.clone(),
+                0,
+                instance..instance + 1,
+            );
         }
     }
 
+    fn bind_frame(
+        &self,
+        moment: &Moment<'_>,
+        camera: &Camera,
+        lighting: &Lighting,
+        instances: &Instances,
+    ) -> wgpu::BindGroup {
+        let matrices = [camera.projection * camera.placement.inverse(), camera.placement];
+        let mut frame = matrices.map(|matrix| matrix.to_cols_array()).concat();
+        frame.extend([lighting.sky, 0.0, 0.0, 0.0]);
+        let buffers = [
+            bindings::buffer(&self.device, wgpu::BufferUsages::UNIFORM, &frame[..]),
+            bindings::storage(&self.device, &instances.instances),
+            bindings::storage(&self.device, &moment.matrices),
+            bindings::storage(&self.device, &instances.morphs),
+            bindings::storage(&self.device, &lighting.lights),
+        ];
+        let buffers = buffers.iter().map(wgpu::Buffer::as_entire_binding);
+        bindings::group(&self.device, &self.frame_layout, buffers)
+    }
+
     /// Solid surfaces first, then blended ones from far to near.
-    fn draws(&self, camera: &Camera, world: &[Matrix]) -> Vec<Draw<'scene>> {
-        let eye = camera.placement.w_axis.truncate();
-        let (mut solid, mut blended) = (Vec::new(), Vec::new());
-        for ((scene_node, matrix), node) in self.scene.graph().nodes().iter().zip(world).zip(0..) {
-            let Some(mesh) = scene_node.mesh.map(|mesh| &self.scene.meshes()[mesh]) else {
-                continue;
-            };
-            let matrix = Mat4::from_cols_array_2d(matrix);
-            let mirrored = matrix.determinant() < 0.0;
-            for surface in mesh.surfaces() {
-                let material = surface.material.unwrap_or(self.materials.len() - 1);
-                let bound = &self.materials[material];
-                let variant = Variant { cull: bound.cull, mirrored, blended: bound.blended };
-                let centre = Vec3::from(surface.bounds.min).midpoint(surface.bounds.max.into());
-                let distance = matrix.transform_point3(centre).distance(eye);
-                let list = if bound.blended { &mut blended } else { &mut solid };
-                list.push(Draw { node, mesh, surface, material, variant, distance });
-            }
-        }
-        blended.sort_by(|a, b| b.distance.total_cmp(&a.distance));
+    fn in_drawing_order<'a>(&self, moment: &'a Moment<'_>, eye: Vec3) -> Vec<&'a Shown> {
+        let (mut blended, mut solid): (Vec<_>, Vec<_>) =
+            moment.shown.iter().partition(|shown| self.material(shown).blended);
+        blended.sort_by(|a, b| b.centre.distance(eye).total_cmp(&a.centre.distance(eye)));
         solid.extend(blended);
         solid
+    }
+
+    fn material(&self, shown: &Shown) -> &BoundMaterial {
+        let material = self.model.meshes()[shown.mesh].surfaces()[shown.surface].material;
+        &self.materials[material.unwrap_or(self.materials.len() - 1)]
+    }
+
+    fn variant(&self, shown: &Shown) -> Variant {
+        let (material, mirrored) = (self.material(shown), shown.mirrored);
+        // The pipeline turns a mirrored node's winding round, which Lysa does not. Culling the
+        // front is how a file for Lysa makes up for that.
+        let cull = match material.cull {
+            CullMode::None => None,
+            CullMode::Back if mirrored && self.as_lysa => Some(wgpu::Face::Front),
+            CullMode::Front if !mirrored => Some(wgpu::Face::Front),
+            CullMode::Back | CullMode::Front => Some(wgpu::Face::Back),
+        };
+        Variant { cull, mirrored, blended: material.blended }
     }
 
     fn pipeline(&mut self, variant: Variant) -> &wgpu::RenderPipeline {
@@ -125,7 +160,7 @@ impl<'scene> Renderer<'scene> {
                     module: &self.shader,
                     entry_point: None,
                     compilation_options: Default::default(),
-                    buffers: &[Some(VERTEX_LAYOUT), Some(INSTANCE_LAYOUT)],
+                    buffers: &[Some(VERTEX_LAYOUT)],
                 },
                 primitive: wgpu::PrimitiveState {
                     front_face: if mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },

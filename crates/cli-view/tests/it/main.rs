@@ -3,6 +3,7 @@
 mod courtyard;
 mod shading;
 mod usage;
+mod whole;
 
 use std::io::Write;
 use std::process::{Command, Output};

@@ -11,7 +11,7 @@ use lysa_assets_format::{
 use crate::{Folder, HAS_GPU};
 
 const TILES: usize = 12;
-const VIEW: &str = "--size 480x48 --yaw 0 --pitch 0";
+pub const VIEW: &str = "--size 480x48 --yaw 0 --pitch 0";
 const RED: [f32; 4] = [0.6, 0.0, 0.0, 1.0];
 
 /// Images of two texels, left and right.
@@ -90,14 +90,14 @@ pub fn tiles() -> Vec<u8> {
 }
 
 /// The colours of a tile's left and right halves.
-fn halves(picture: &RgbImage, tile: usize) -> [[u8; 3]; 2] {
+pub fn halves(picture: &RgbImage, tile: usize) -> [[u8; 3]; 2] {
     [0.25, 0.75].map(|across| {
         let share = 0.5 + 0.92 * ((tile as f32 + across) / TILES as f32 - 0.5);
         picture.get_pixel((share * picture.width() as f32) as u32, picture.height() / 2).0
     })
 }
 
-fn is_red([r, g, b]: [u8; 3]) -> bool {
+pub fn is_red([r, g, b]: [u8; 3]) -> bool {
     r > 120 && g.max(b) < r / 2
 }
 
