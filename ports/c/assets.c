@@ -94,7 +94,7 @@ static void find_parts(bytes file) {
     pack.elements_used = pack.image_sum = pack.image_end = 0;
 }
 
-void describe_name(const uint8_t name[64]) {
+static void describe_name(const uint8_t name[64]) {
     json_text("name", name, utf8_length(name, text_length(name, 64, "BadName")));
 }
 
@@ -132,7 +132,8 @@ static void describe_each(const char *key, uint32_t count, void (*describe)(void
 
 static void next_image(void) {
     const assets_image *image = TAKE(assets_image, 1);
-    describe_image(image, TAKE(assets_mip, image->level_count), pack.image_data, pack.pitch);
+    describe_name(image->name);
+    describe_pixels((const void *)&image->format, TAKE(assets_mip, image->level_count), pack.image_data, pack.pitch);
     uint64_t end = image->data_offset + image->data_size;
     pack.image_sum += image->data_size;
     if (end > pack.image_end) pack.image_end = end;
@@ -311,6 +312,12 @@ static void describe_file(bytes file) {
     describe_each("meshes", h->mesh_count, next_mesh);
     describe_each("nodes", h->node_count, next_node);
     describe_each("clips", h->clip_count, next_clip);
+    if (pack.pitch != UNTAGGED && h->has_tail) {
+        const uint32_t counts[TABLES] = {[IMAGES] = h->image_count, [TEXTURES] = h->texture_count, [MATERIALS] = h->material_count,
+                                         [MESHES] = h->mesh_count,  [NODES] = h->node_count,       [CLIPS] = h->clip_count};
+        bytes tangents = {(const void *)pack.vectors[TANGENTS], pack.vector_counts[TANGENTS] * sizeof(vector)};
+        describe_whole(file, tangents, counts);
+    }
     json_close('}');
     check(pack.image_sum <= 64 * pack.image_data.size || pack.image_sum <= 1u << 24, "LimitExceeded");
     check(pack.image_data.size <= pack.image_sum || pack.image_data.size <= pack.image_end, "TrailingData");
@@ -322,11 +329,24 @@ static bool agrees_with_header(bytes file, bool has_wide_nodes) {
     return !attempt(skip_records, file) && pack.records_end == pack.header->headers_size;
 }
 
+static void read_version_2(bytes file) {
+    const uint32_t nothing[TABLES] = {0};
+    check(file.size >= pack.header->headers_size, "Truncated");
+    check(file.size == pack.header->headers_size, "TrailingData");
+    json_open(NULL, '{');
+    describe_whole(file, pack.records, nothing);
+    json_close('}');
+}
+
 void read_assets(bytes file) {
     check(starts_like(file, ASSETS_MAGIC), "BadMagic");
     pack.rest = file;
     pack.header = TAKE(assets_header, 1);
     pack.records = pack.rest;
+    if (pack.header->version == ASSETS_VERSION_2 && pack.header->has_tail == 1) {
+        read_version_2(file);
+        return;
+    }
     check(pack.header->version == ASSETS_VERSION, "UnsupportedVersion");
     const uint8_t *tag = pack.header->tag;
     if (memcmp(tag, "RS", 2) == 0) {

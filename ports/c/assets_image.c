@@ -5,6 +5,17 @@ typedef struct {
     uint64_t rows, row_bytes, pitch;
 } layout;
 
+/* Its VkFormat plus 65,536. Each block size comes twice, linear and sRGB. */
+enum { FIRST_ASTC = 0x10000 + 157, LAST_ASTC = 0x10000 + 184 };
+static const uint8_t astc_blocks[][2] = {{4, 4}, {5, 4},  {5, 5},  {6, 5},  {6, 6},   {8, 5},   {8, 6},
+                                         {8, 8}, {10, 5}, {10, 6}, {10, 8}, {10, 10}, {12, 10}, {12, 12}};
+
+static bool is_astc(uint32_t format) { return format >= FIRST_ASTC && format <= LAST_ASTC; }
+
+static uint64_t block_side(uint32_t format, int axis) {
+    return is_astc(format) ? astc_blocks[(format - FIRST_ASTC) / 2][axis] : format >= ASSETS_FORMAT_BC1 ? 4 : 1;
+}
+
 /* The bytes in a block or a pixel, or 0 for an unknown format. */
 static uint64_t unit_bytes(uint32_t format) {
     switch (format) {
@@ -20,19 +31,19 @@ static uint64_t unit_bytes(uint32_t format) {
     case ASSETS_FORMAT_BC4:
     case ASSETS_FORMAT_BC4_SIGNED: return 8;
     case ASSETS_FORMAT_RGBA32_FLOAT: return 16;
-    default: return format >= ASSETS_FORMAT_BC2 && format <= ASSETS_FORMAT_BC7_SRGB ? 16 : 0;
+    default: return is_astc(format) || (format >= ASSETS_FORMAT_BC2 && format <= ASSETS_FORMAT_BC7_SRGB) ? 16 : 0;
     }
 }
 
-static layout level_layout(const assets_image *image, uint32_t level, row_pitch rule) {
-    uint64_t side = image->format >= ASSETS_FORMAT_BC1 ? 4 : 1, unit = unit_bytes(image->format);
+static layout level_layout(const assets_pixels *image, uint32_t level, row_pitch rule) {
+    uint64_t side = block_side(image->format, 0), tall = block_side(image->format, 1), unit = unit_bytes(image->format);
     uint64_t width = image->width >> level, height = image->height >> level;
     uint64_t row_bytes = (width ? (width + side - 1) / side : 1) * unit;
     uint64_t multiple = rule == TIGHT ? 1 : rule == VULKAN && side == 4 && unit == 8 ? 128 : 256;
-    return (layout){height ? (height + side - 1) / side : 1, row_bytes, (row_bytes + multiple - 1) / multiple * multiple};
+    return (layout){height ? (height + tall - 1) / tall : 1, row_bytes, (row_bytes + multiple - 1) / multiple * multiple};
 }
 
-static bool fits(const assets_image *image, const assets_mip *mips, row_pitch rule, bool exactly) {
+static bool fits(const assets_pixels *image, const assets_mip *mips, row_pitch rule, bool exactly) {
     for (uint32_t level = 0; level < image->level_count; level++) {
         layout l = level_layout(image, level, rule);
         uint64_t start = mips[level].offset, end = image->data_size;
@@ -46,15 +57,14 @@ static bool fits(const assets_image *image, const assets_mip *mips, row_pitch ru
     return true;
 }
 
-static row_pitch infer_pitch(const assets_image *image, const assets_mip *mips) {
+static row_pitch infer_pitch(const assets_pixels *image, const assets_mip *mips) {
     for (row_pitch rule = VULKAN; rule <= TIGHT; rule++) {
         if (fits(image, mips, rule, true)) return rule;
     }
     return fits(image, mips, VULKAN, false) ? VULKAN : TIGHT;
 }
 
-void describe_image(const assets_image *image, const assets_mip *mips, bytes data, row_pitch rule) {
-    describe_name(image->name);
+void describe_pixels(const assets_pixels *image, const assets_mip *mips, bytes data, row_pitch rule) {
     uint32_t levels = image->level_count;
     check(image->width > 0 && image->height > 0, "BadImage");
     check(levels > 0 && levels <= 32 && (image->width | image->height) >> (levels - 1) > 0, "BadImage");

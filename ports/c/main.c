@@ -72,6 +72,15 @@ bool is_name(const uint8_t *field, size_t size) {
     return length > 0 && utf8_length(field, length) == length;
 }
 
+uint32_t crc32(uint32_t earlier, const void *data, uint64_t size) {
+    uint32_t crc = ~earlier;
+    for (const uint8_t *at = data; size-- > 0; at++) {
+        crc ^= *at;
+        for (int bit = 0; bit < 8; bit++) crc = crc >> 1 ^ (crc & 1 ? 0xedb88320 : 0);
+    }
+    return ~crc;
+}
+
 static uint8_t *read_file(const char *path, uint64_t *size) {
     FILE *stream = fopen(path, "rb");
     if (!stream) return NULL;

@@ -28,6 +28,8 @@ bool starts_like(bytes file, const char *magic);
 size_t text_length(const uint8_t *field, size_t size, const char *kind);
 size_t utf8_length(const uint8_t *text, size_t length);
 bool is_name(const uint8_t *field, size_t size);
+/* `earlier` is that of the bytes before, or 0. */
+uint32_t crc32(uint32_t earlier, const void *data, uint64_t size);
 
 /* JSON output, which a failed attempt discards. `key` is NULL inside a list. */
 void json_open(const char *key, char bracket);

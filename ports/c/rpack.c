@@ -8,15 +8,6 @@ typedef struct {
     uint64_t end;
 } directory;
 
-static uint32_t crc32(uint32_t earlier, const void *data, uint64_t size) {
-    uint32_t crc = ~earlier;
-    for (const uint8_t *at = data; size-- > 0; at++) {
-        crc ^= *at;
-        for (int bit = 0; bit < 8; bit++) crc = crc >> 1 ^ (crc & 1 ? 0xedb88320 : 0);
-    }
-    return ~crc;
-}
-
 static const rpack_seal *find_seal(directory d) {
     bool is_data = d.count > 0 && (d.records[0].offset == 0 || d.records[0].offset == d.end);
     if (is_data || !holds_range(d.file, d.end, sizeof(rpack_seal))) return NULL;

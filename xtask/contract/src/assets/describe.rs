@@ -1,15 +1,31 @@
 use lysa_assets_format::keys::Rest;
+use lysa_assets_format::model::Container;
 use lysa_assets_format::raw::Vector;
-use lysa_assets_format::{AssetsPack, Image, Material, Node, Surface, Texture, Track};
+use lysa_assets_format::{AssetsPack, Material, Node, ParseError, Surface, Track};
 use serde_json::{Value, json};
 
+use super::describe_parts::{image, list, slot, texture};
+use super::describe_whole;
 use crate::case::variant_name;
-use crate::json::hex;
 
 pub fn describe(file: &[u8]) -> Result<Value, String> {
-    let checked = AssetsPack::parse(file).and_then(|pack| pack.index().map(|_| pack));
-    let pack = checked.map_err(|error| variant_name(error.kind()))?;
-    Ok(json!({
+    let described = || {
+        let container = Container::parse(file)?;
+        let mut value = match container.lysa_view() {
+            Some(pack) => pack.index().map(|_| lysa_view(&pack))?,
+            None => json!({}),
+        };
+        container.model().graph()?;
+        if container.tail().is_some() {
+            value["whole"] = describe_whole::describe(&container);
+        }
+        Ok(value)
+    };
+    described().map_err(|error: ParseError| variant_name(error.kind()))
+}
+
+fn lysa_view(pack: &AssetsPack<'_>) -> Value {
+    json!({
         "node_size": pack.node_size(),
         "images": list(pack.images(), image),
         "textures": list(pack.textures(), texture),
@@ -19,41 +35,13 @@ pub fn describe(file: &[u8]) -> Result<Value, String> {
         }),
         "nodes": list(pack.nodes(), node),
         "clips": list(pack.clips(), |clip| {
-            json!({ "name": clip.name(), "tracks": list(clip.tracks(), |t| track(t, &pack)) })
+            json!({ "name": clip.name(), "tracks": list(clip.tracks(), |t| track(t, pack)) })
         }),
-    }))
-}
-
-fn list<T, V: Into<Value>>(items: impl IntoIterator<Item = T>, each: impl FnMut(T) -> V) -> Value {
-    items.into_iter().map(each).collect()
-}
-
-fn image(image: Image<'_>) -> Value {
-    json!({
-        "name": image.name(),
-        "format": image.format().0,
-        "width": image.width(),
-        "height": image.height(),
-        "levels": list(image.levels(), |level| {
-            json!({ "pitch": level.layout().pitch, "rows": list(level.rows(), hex) })
-        }),
-    })
-}
-
-fn texture(texture: Texture) -> Value {
-    json!({
-        "image": texture.image,
-        "min_filter": texture.min_filter as u32,
-        "mag_filter": texture.mag_filter as u32,
-        "address_u": texture.address_u as u32,
-        "address_v": texture.address_v as u32,
     })
 }
 
 fn material(material: Material<'_>) -> Value {
-    let [albedo, metallic, roughness, emissive, normal] = material.slots().map(|slot| {
-        json!({ "texture": slot.texture, "uv_set": slot.uv_set, "transform": slot.transform })
-    });
+    let [albedo, metallic, roughness, emissive, normal] = material.slots().map(slot);
     json!({
         "name": material.name,
         "cull_mode": material.cull_mode as u32,

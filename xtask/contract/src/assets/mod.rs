@@ -1,7 +1,11 @@
 //! The contract of `.assets`.
 
 mod describe;
+mod describe_parts;
+mod describe_whole;
+mod models;
 mod scenes;
+mod whole;
 
 use std::mem::offset_of;
 
@@ -38,6 +42,7 @@ fn cases() -> Result<Vec<Case>> {
     let mut cases = golden_cases()?;
     cases.extend(invalid_cases(&small()?));
     cases.push(invalid("surfaces-shared-without-bound", "LimitExceeded", overshared()?));
+    cases.extend(whole::cases()?);
     Ok(cases)
 }
 

@@ -11,15 +11,22 @@ use lysa_assets_format::{
 
 use crate::case::pattern;
 
-const MOVED: Matrix = [IDENTITY[0], IDENTITY[1], IDENTITY[2], [10.0, 20.0, 30.0, 1.0]];
+pub const MOVED: Matrix = [IDENTITY[0], IDENTITY[1], IDENTITY[2], [10.0, 20.0, 30.0, 1.0]];
 /// A quarter turn about Z, after a scale of (2, -3, 4).
-const MIRRORED: Matrix =
+pub const MIRRORED: Matrix =
     [[0.0, 2.0, 0.0, 0.0], [3.0, 0.0, 0.0, 0.0], [0.0, 0.0, 4.0, 0.0], [1.0, 2.0, 3.0, 1.0]];
 const LONGEST_NAME: &str = "a name of sixty-three bytes, the last two of which are this: é";
 
 pub fn write(scene: &Scene<'_>, formats: &[ImageFormat]) -> Result<Vec<u8>> {
-    let mut writer = Writer::new(Cursor::new(Vec::new()), scene)?;
-    for (image, &format) in scene.images.iter().zip(formats) {
+    write_images(Writer::new(Cursor::default(), scene)?, &scene.images, formats)
+}
+
+pub fn write_images(
+    mut writer: Writer<Cursor<Vec<u8>>>,
+    images: &[Image<'_>],
+    formats: &[ImageFormat],
+) -> Result<Vec<u8>> {
+    for (image, &format) in images.iter().zip(formats) {
         let level = |level| {
             let layout =
                 RowPitch::Tight.layout(format.texture_format()?, image.width, image.height, level);
