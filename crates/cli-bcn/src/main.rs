@@ -3,13 +3,14 @@
 mod decode;
 mod encode;
 mod files;
+mod picture;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use lysa_cli_support::{Shell, parse, run, write_completions};
 
-/// Turns images into BC1 to BC5 or BC7 textures in KTX2 or DDS files, and back
+/// Turns images into BCn, ASTC or plain textures in KTX2 or DDS files, and back
 #[derive(Parser)]
 #[command(name = "bcn", version, arg_required_else_help = true)]
 #[command(args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
@@ -25,6 +26,9 @@ const EXAMPLES: &str = "Examples:
   bcn encode wall.png -o wall.ktx2
   bcn encode bumps.png -o bumps.dds -f bc5 -m normal --psnr
   bcn encode fern.png -o fern.ktx2 -m cutout --cutoff 0.4
+  bcn encode sky.hdr -o sky.ktx2 --cube
+  bcn encode art/*.png -o phone/ -f astc4x4
+  bcn encode wall.png -o wall.ktx2 --rdo 2 --zstd
   bcn decode wall.ktx2 -o wall-mip2.png --level 2";
 
 #[derive(Subcommand)]

@@ -38,11 +38,13 @@ impl Kind {
     pub const KTX2: Self = Self::new("a KTX2 that bcn wrote", |head| {
         head.starts_with(b"\xABKTX 20\xBB") && contains(head, b"KTXwriter\0bcn-encode")
     });
-    /// A DDS file with the encoder's flags, and nothing where image editors sign or put masks.
+    /// A DDS file that the encoder signed, or one of blocks with its flags and nothing where image
+    /// editors sign or put masks.
     pub const DDS: Self = Self::new("a DDS that bcn wrote", |head| {
-        head.starts_with(b"DDS |\0\0\0\x07\x10\x0A\0")
-            && head.get(32..76) == Some(&[0; 44])
-            && head.get(88..108) == Some(&[0; 20])
+        head.starts_with(b"DDS ") && head.get(32..42) == Some(b"bcn-encode")
+            || head.starts_with(b"DDS |\0\0\0\x07\x10\x0A\0")
+                && head.get(32..76) == Some(&[0; 44])
+                && head.get(88..108) == Some(&[0; 20])
     });
     /// A PNG whose text chunk `Software` is [`SOFTWARE`] and comes before the pixels.
     pub const PNG: Self = Self::new("a PNG that these tools wrote", |head| {

@@ -1,6 +1,7 @@
 //! `bcn encode`.
 
 mod arguments;
+mod jobs;
 mod report;
 mod run;
 

@@ -2,6 +2,7 @@ use std::fs;
 
 use image::DynamicImage;
 
+use crate::kinds::sky;
 use crate::{Scratch, gradient};
 
 #[test]
@@ -14,6 +15,8 @@ fn bad_input_is_named_and_leaves_the_old_output_whole() {
     scratch.write("cut.jpg", &jpeg[..jpeg.len() - 30]);
     scratch.write("cut.ktx2", &texture[..texture.len() - 1]);
     scratch.write("lfs.png", b"version https://git-lfs.github.com/spec/v1\n");
+    sky(16, 12).save(scratch.0.path().join("sky.hdr")).unwrap();
+    gradient(32, 20).save(scratch.0.path().join("wide.png")).unwrap();
     let file_count = || fs::read_dir(&scratch.0).unwrap().count();
     let files_before = file_count();
 
@@ -22,6 +25,15 @@ fn bad_input_is_named_and_leaves_the_old_output_whole() {
         ("encode cut.jpg -o out.ktx2", "cut.jpg", "cut off"),
         ("encode lfs.png -o out.ktx2", "lfs.png", "git lfs pull"),
         ("encode in.png -o absent/out.ktx2", "absent/out.ktx2", "does not exist"),
+        ("encode sky.hdr -o out.ktx2 -f bc7", "sky.hdr", "use the format bc6h"),
+        ("encode sky.hdr -o out.ktx2 --rdo 2", "sky.hdr", "bc6h has no RDO"),
+        ("encode sky.hdr -o out.ktx2 -m normal", "sky.hdr", "color and linear"),
+        ("encode wide.png -o out.ktx2 --cube", "wide.png", "panorama of 2:1"),
+        ("encode in.png in.png -o out.ktx2 --cube", "out.ktx2", "six square images, not 2"),
+        ("encode in.png wide.png -o out.ktx2 --array", "wide.png", "first image is 32x32"),
+        ("decode out.ktx2 -o out.png --face +x", "out.ktx2", "needs a cube map"),
+        ("decode out.ktx2 -o out.png --layer 1", "out.ktx2", "no layer 1"),
+        ("decode out.ktx2 -o out.hdr", "out.hdr", "not HDR"),
         ("decode cut.ktx2 -o out.png", "cut.ktx2", "cut off"),
         ("decode in.png -o out.png", "in.png", "neither a KTX2 nor a DDS"),
         ("decode out.ktx2 -o out.png --level 6", "out.ktx2", "no mip level 6"),
@@ -45,10 +57,17 @@ fn wrong_usage_exits_2_with_the_fix() {
         ("", "Usage"),
         ("encode in.png -o out.png", ".ktx2 or .dds"),
         ("encode in.png -o out.dds -f bc6", "bc7"),
-        ("encode in.png -o out.dds -f bc5 -m color", "--mode linear"),
+        ("encode in.png -o out.dds -f bc5 -m color", "mode linear"),
         ("encode in.png -o out.dds --cutoff 0.3", "--mode cutout"),
         ("encode in.png -o out.dds -m cutout --cutoff 128", "from 0 to 1"),
         ("encode in.png -o out.dds --weights 1,0,1,1", "four positive numbers"),
+        ("encode in.png -o out.dds -f astc6x6", "KTX2"),
+        ("encode in.png -o out.dds --zstd", ".ktx2"),
+        ("encode in.png -o out.ktx2 -f astc4x4 --rdo 2", "bc7"),
+        ("encode in.png -o out.ktx2 -f astc4x4 --weights 1,2,1,1", "bc7"),
+        ("encode in.png -o out.ktx2 --rdo inf", "0 or more"),
+        ("encode in.png in.png -o out.ktx2", "--array"),
+        ("encode in.png -o new/ --array", "-o"),
         ("decode out.dds -o out.jpg", ".png"),
     ] {
         let outcome = scratch.run(arguments);

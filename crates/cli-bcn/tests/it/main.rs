@@ -1,6 +1,7 @@
 //! Runs the program, and opens what it writes with independent readers.
 
 mod failure;
+mod kinds;
 mod success;
 
 use std::fs;
@@ -63,4 +64,11 @@ fn gradient(width: u32, height: u32) -> RgbaImage {
     RgbaImage::from_fn(width, height, |x, y| {
         Rgba([(4 * x + y) as u8, (200 - 3 * x) as u8, 90, 255])
     })
+}
+
+fn psnr(a: &[u8], b: &[u8], channels: usize) -> f64 {
+    assert_eq!(a.len(), b.len());
+    let pairs = a.iter().zip(b).enumerate().filter(|(index, _)| index % 4 < channels);
+    let error: f64 = pairs.map(|(_, (a, b))| f64::from(a.abs_diff(*b)).powi(2)).sum();
+    10.0 * (255.0 * 255.0 * (a.len() / 4 * channels) as f64 / error).log10()
 }

@@ -1,13 +1,6 @@
 use image::{DynamicImage, Rgba, RgbaImage};
 
-use crate::{Scratch, gradient};
-
-fn psnr(a: &[u8], b: &[u8], channels: usize) -> f64 {
-    assert_eq!(a.len(), b.len());
-    let pairs = a.iter().zip(b).enumerate().filter(|(index, _)| index % 4 < channels);
-    let error: f64 = pairs.map(|(_, (a, b))| f64::from(a.abs_diff(*b)).powi(2)).sum();
-    10.0 * (255.0 * 255.0 * (a.len() / 4 * channels) as f64 / error).log10()
-}
+use crate::{Scratch, gradient, psnr};
 
 #[test]
 fn independent_readers_see_the_image_in_every_format_and_container() {

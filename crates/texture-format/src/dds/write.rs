@@ -17,6 +17,9 @@ const IS_TEXTURE: u32 = 0x1000;
 const IS_COMPLEX: u32 = 0x8;
 const HAS_MIPS: u32 = 0x40_0000;
 const DX10_TEXTURE_2D: u32 = 3;
+const RESERVED_AT: usize = 32;
+/// Plain pixels are often someone's source, so a program must be able to tell its own output.
+const SIGNATURE: [&[u8; 4]; 3] = [b"bcn-", b"enco", b"de\0\0"];
 
 pub(crate) fn write(texture: &Texture<'_>, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(&header(texture, dxgi_code(texture)?))?;
@@ -72,6 +75,9 @@ fn header(texture: &Texture<'_>, dxgi_code: u32) -> Vec<u8> {
     };
     let flags = FIELDS_PRESENT | size_flag | flag(depth.is_some(), HAS_DEPTH);
     put(EXTENT_AT, &[124, flags, height, width, size, depth.unwrap_or(0), level_count]);
+    if !format.is_compressed() {
+        put(RESERVED_AT, &SIGNATURE.map(|word| u32::from_le_bytes(*word)));
+    }
     put(PIXEL_FORMAT_AT, &[32, HAS_FOUR_CC, u32::from_le_bytes(old_code.unwrap_or(DX10))]);
     let caps = flag(level_count > 1, HAS_MIPS) | flag(level_count > 1 || !is_plain, IS_COMPLEX);
     put(
