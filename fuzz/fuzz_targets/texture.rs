@@ -9,6 +9,8 @@ lysa_fuzz::target!(|data: &[u8]| {
     ok(lysa_decode::texture::Texture::decode(bytes(data), &Default::default()));
     let Some(texture) = ok(Texture::parse(data)) else { return };
     (0..texture.levels().len()).for_each(|level| drop(ok(texture.decode_level(level))));
+    ok(lysa_texture_decode::level_rgba8(&texture, 0));
+    ok(lysa_texture_decode::level_floats(&texture, 0));
 
     let (mut ktx2, mut dds) = (Vec::new(), Vec::new());
     let written = [

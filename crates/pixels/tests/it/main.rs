@@ -1,5 +1,6 @@
 //! Files made by other encoders or byte by byte, decoded to known pixels, and then damaged.
 
+mod hdr;
 mod jpeg;
 mod others;
 mod png;

@@ -9,13 +9,18 @@ use crate::source::Stop;
 
 pub(super) fn encode(
     encoding: HdrEncoding,
-    _quality: Quality,
+    quality: Quality,
     texels: &[Texel],
-    _width: u32,
+    width: u32,
     stored: &mut [u8],
 ) -> Result<(), Stop> {
     match encoding {
-        HdrEncoding::Bc6h => return Err(Stop::codec("this build has no BC6H encoder")),
+        HdrEncoding::Bc6h => {
+            let rgb: Vec<_> =
+                texels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+            let height = texels.len() as u32 / width;
+            bcn_encode::encode_hdr_into(rgb.as_flattened(), width, height, quality, stored)?;
+        }
         HdrEncoding::Half => {
             for (bytes, &value) in stored.as_chunks_mut().0.iter_mut().zip(texels.as_flattened()) {
                 *bytes = f16::from_f32(value.clamp(-BRIGHTEST, BRIGHTEST)).to_le_bytes();

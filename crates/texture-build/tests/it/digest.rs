@@ -35,6 +35,29 @@ fn every_recipe() -> Vec<Recipe> {
     recipes
 }
 
+/// Every encoding and quality, with and without RDO, and every way to a cube map.
+fn standalone_files([rough, _, smooth, _]: &[Vec<u8>; 4]) -> Vec<Vec<u8>> {
+    let (sky, panorama, mut files) = (radiance(70, 35, glow), png(40, 20, busy), Vec::new());
+    let mut add = |file: &[u8], options: TextureOptions| {
+        files.push(make_texture(&[file], &options, Hooks::default()).unwrap().file);
+    };
+    for encoding in Encoding::NAMES.iter().map(|name| Encoding::from_name(name)) {
+        let is_hdr = matches!(encoding, Some(Encoding::Hdr(_)));
+        let mut options = TextureOptions::default();
+        (options.encoding, options.rdo) = (encoding, MILD_RDO);
+        for quality in Quality::NAMES.iter().filter_map(|name| Quality::from_name(name)) {
+            (options.quality, options.mode) = (quality, None);
+            add(if is_hdr { &sky } else { rough }, options);
+            options.mode = Some(if is_hdr { Mode::Color } else { Mode::Normal });
+            add(smooth, options);
+        }
+        (options.quality, options.mode) = (Quality::Fast, None);
+        (options.cube, options.stand_in, options.max_size) = (true, true, Some(16));
+        add(if is_hdr { &sky } else { &panorama }, options);
+    }
+    files
+}
+
 #[test]
 fn the_digest_is_that_of_the_output() {
     let (files, mut hasher) = (probes(), blake3::Hasher::new());
@@ -59,6 +82,14 @@ fn the_digest_is_that_of_the_output() {
         add(&every_recipe(), settings);
         settings.adaptive = false;
         add(&every_recipe(), settings);
+    }
+    for whole_blocks in [true, false] {
+        let mut settings = Settings::for_mobile_models(Quality::Fast, None);
+        settings.whole_blocks = whole_blocks;
+        add(&every_recipe(), settings);
+    }
+    for file in standalone_files(&files) {
+        hasher.update(&file);
     }
     let digest = &hasher.finalize().to_hex()[..16];
     assert_eq!(digest, OUTPUT_DIGEST, "if the output is meant to change, change the constant too");

@@ -5,5 +5,6 @@ mod digest;
 mod exact;
 mod normals;
 mod pipeline;
+mod standalone;
 mod support;
 mod texels;

@@ -100,3 +100,21 @@ pub fn assert_all_near(texels: &[Texel], wanted: Texel, tolerance: u8) {
         assert!(near, "{texel:?} is not {wanted:?}");
     }
 }
+
+/// The same as light, from far below white to far above it.
+pub fn glow(x: u32, y: u32) -> [f32; 3] {
+    let [red, green, blue, _] = busy(x, y);
+    [red, green, blue].map(|value| f32::from(value) * (1 << (x / 5 % 14)) as f32 / 4096.0)
+}
+
+/// A Radiance file without runs.
+pub fn radiance(width: u32, height: u32, light: impl Fn(u32, u32) -> [f32; 3]) -> Vec<u8> {
+    let mut file = format!("#?RGBE\n\n-Y {height} +X {width}\n").into_bytes();
+    for rgb in (0..width * height).map(|index| light(index % width, index / width)) {
+        let exponent = rgb.into_iter().fold(1e-9, f32::max).to_bits() >> 23;
+        let step = f32::from_bits((exponent - 7) << 23);
+        file.extend(rgb.map(|value| (value / step) as u8));
+        file.push(exponent as u8 + 2);
+    }
+    file
+}
