@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use bcn_encode::{Encoder, Format, Quality};
+use bcn_encode::{Compressor, Encoder, Format, Protection, Quality, rdo_window_rows};
 use lysa_texture_decode::Decoder;
 use lysa_texture_format::{ColorSpace, RowPitch, TextureFormat};
 
@@ -21,13 +21,24 @@ pub(crate) struct Codec {
     pub weights: Option<[f32; 4]>,
     /// Every alpha is 0 or 255, which even BC1 can store.
     pub is_mask: bool,
-    /// The lambda, which is 0 for an encoding without RDO.
-    pub rdo: f32,
+    pub rdo: Option<Rdo>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Rdo {
+    pub lambda: f32,
+    pub protection: Protection,
+    pub compressor: Compressor,
 }
 
 impl Codec {
     pub fn format(&self) -> TextureFormat {
         self.encoding.format(self.color_space, self.is_mask)
+    }
+
+    /// A level of this width may be cut at multiples of so many rows, and no byte changes.
+    pub fn independent_rows(&self, width: u32) -> u32 {
+        if self.rdo.is_some() { rdo_window_rows(width) } else { self.format().block().height }
     }
 
     /// With `parallel`, it shares the work among the current pool's threads.
@@ -58,6 +69,9 @@ impl Codec {
     fn bcn_encoder<'a>(&self, format: Format) -> Encoder<'a> {
         let encoder = Encoder::new(format, self.quality);
         let encoder = self.weights.map_or(encoder, |weights| encoder.weights(weights));
+        let encoder = self.rdo.map_or(encoder, |Rdo { lambda, protection, compressor }| {
+            encoder.rdo(lambda).rdo_protection(protection).rdo_compressor(compressor)
+        });
         if self.is_mask { encoder.punch_through(128) } else { encoder }
     }
 }

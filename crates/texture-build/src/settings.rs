@@ -7,7 +7,7 @@ use lysa_texture_format::{Block, full_chain_len};
 use crate::encoding::Encoding;
 
 /// A lambda for [`Settings::rdo`] that costs about a decibel.
-pub const MILD_RDO: f32 = 0.5;
+pub const MILD_RDO: f32 = bcn_encode::MILD_RDO_LAMBDA;
 
 /// Where a mip chain ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +49,8 @@ pub struct Settings {
     /// compress better. 0 is none. Smooth blocks and normal maps are protected. It has no effect on
     /// an encoding without [RDO](Encoding::has_rdo).
     pub rdo: f32,
+    /// The blocks go into a framed pack, so RDO aims at its filter and not at plain Zstandard.
+    pub framed: bool,
     /// Where the chain ends.
     pub mips: Mips,
     /// Resample sides up to whole blocks.
@@ -73,6 +75,7 @@ impl Settings {
             quality,
             weights: None,
             rdo: 0.0,
+            framed: false,
             mips: Mips::Full,
             whole_blocks: false,
             max_size: None,

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use astc_encode::Block as AstcBlock;
-use bcn_encode::{Content, Format};
+use bcn_encode::{Compressor, Content, Format, Protection};
 use lysa_texture_format::ColorSpace;
 
 use crate::cache::CacheKey;
-use crate::codec::Codec;
+use crate::codec::{Codec, Rdo};
 use crate::encoding::Encoding;
 use crate::image::PlannedImage;
 use crate::recipe::{Alpha, Recipe, Texels};
@@ -81,7 +81,15 @@ fn choose_codec(recipe: &Recipe, settings: Settings) -> (Codec, bool) {
         Encoding::Astc(_) if needs_detail => AstcBlock::B4x4.into(),
         _ => asked,
     };
-    let rdo = if encoding.has_rdo() { settings.rdo } else { 0.0 };
+    let rdo = (encoding.has_rdo() && settings.rdo != 0.0).then_some(Rdo {
+        lambda: settings.rdo,
+        protection: if recipe.content == Content::Normal {
+            Protection::Normals
+        } else {
+            Protection::Smooth
+        },
+        compressor: if settings.framed { Compressor::Frames } else { Compressor::Zstandard },
+    });
     let is_mask = recipe.alpha.is_mask();
     let weights = settings.weights.or((settings.adaptive && is_mask).then_some(MASK_WEIGHTS));
     (Codec { encoding, color_space, quality: settings.quality, weights, is_mask, rdo }, promoted)

@@ -67,6 +67,8 @@ pub struct TextureOptions {
     pub weights: Option<[f32; 4]>,
     /// As [`Settings::rdo`].
     pub rdo: f32,
+    /// As [`Settings::framed`].
+    pub framed: bool,
     /// An image with a longer side is scaled down to it, in whole blocks.
     pub max_size: Option<u32>,
     /// Resample sides up to whole blocks. Otherwise every pixel keeps its place.
@@ -95,6 +97,7 @@ impl Default for TextureOptions {
             quality: Quality::default(),
             weights: None,
             rdo: 0.0,
+            framed: false,
             max_size: None,
             whole_blocks: false,
             mips: true,
@@ -178,9 +181,9 @@ impl TextureOptions {
     }
 
     pub(super) fn settings(&self) -> Settings {
-        let &Self { weights, rdo, max_size, whole_blocks, .. } = self;
+        let &Self { weights, rdo, framed, max_size, whole_blocks, .. } = self;
         let mips = if self.mips { Mips::Full } else { Mips::None };
         let plain = Settings::new(self.ldr_encoding(), self.quality);
-        Settings { weights, rdo, max_size, whole_blocks, mips, ..plain }
+        Settings { weights, rdo, framed, max_size, whole_blocks, mips, ..plain }
     }
 }

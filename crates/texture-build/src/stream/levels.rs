@@ -77,7 +77,11 @@ impl<'a, 'source> Levels<'a, 'source> {
             || !image.height.is_multiple_of(1 << LAST_BANDED);
         let rows =
             (BAND_PIXELS / image.width).max(if overlaps { LEAST_OVERLAPPING_ROWS } else { 1 });
-        let band_rows = rows.next_multiple_of(image.format.block().height << LAST_BANDED);
+        // Each step is the height of a block times a power of two, so the greatest suits them all.
+        let step = |level| image.codec.independent_rows(image.level_size(level).0) << level;
+        let steps = (0..LAST_BANDED as u32).map(step);
+        let band_rows =
+            rows.next_multiple_of(steps.fold(image.format.block().height << LAST_BANDED, u32::max));
         Ok(Self { job, pass, halvers, band_rows, seen: Mutex::default() })
     }
 

@@ -71,3 +71,18 @@ fn blocks_of_a_stretched_image_equal_those_of_the_whole() {
         assert!(blocks.eq(banded.unwrap().0.remove(0)), "{alpha:?}");
     }
 }
+
+#[test]
+fn bands_do_not_cut_the_windows_of_rdo() {
+    let files = [png(2052, 150, busy)];
+    let mut settings = Settings::new(Format::Bc1, Quality::Fastest);
+    settings.rdo = 30.0;
+    let banded = encode(&plan(&files, &[data(0)], settings), &files, Hooks::default());
+    let encoder = bcn_encode::Encoder::new(Format::Bc1, Quality::Fastest).rdo(30.0);
+    let encoder = encoder.rdo_protection(bcn_encode::Protection::Smooth);
+    let levels =
+        whole(&files[0], Filter::new(Content::Linear, Weighting::Independent), (2052, 150));
+    for (level, (rgba, blocks)) in levels.iter().zip(&banded.unwrap().0[0]).enumerate().take(3) {
+        assert!(encoder.encode(rgba, 2052 >> level, 150 >> level).unwrap() == *blocks, "{level}");
+    }
+}

@@ -51,7 +51,7 @@ fn standalone_files([rough, _, smooth, _]: &[Vec<u8>; 4]) -> Vec<Vec<u8>> {
             options.mode = Some(if is_hdr { Mode::Color } else { Mode::Normal });
             add(smooth, options);
         }
-        (options.quality, options.mode) = (Quality::Fast, None);
+        (options.quality, options.mode, options.framed) = (Quality::Fast, None, true);
         (options.cube, options.stand_in, options.max_size) = (true, true, Some(16));
         add(if is_hdr { &sky } else { &panorama }, options);
     }

@@ -60,14 +60,14 @@ fn a_stand_in_keeps_every_pixel_in_place_unless_it_must_shrink() {
 
 #[test]
 fn hdr_mips_keep_the_light_of_a_small_sun() {
-    let file = radiance(21, 10, |x, y| [if (x, y) == (20, 9) { 8192.0 } else { 0.0 }, 0.5, 64.0]);
+    let file = radiance(21, 10, |x, y| [if (x, y) == (20, 9) { 8192.0 } else { 0.0 }, 128.0, 64.0]);
     let made = make(&[&file], stored("rgba16f", |_| {}));
     assert_eq!((made.mip_levels, made.stats.clipped), (5, false));
     for level in 0..5 {
         let texels = floats(&made, level);
         let mean = texels.iter().map(|texel| texel[0]).sum::<f32>() / texels.len() as f32;
         assert!((mean / (8192.0 / 210.0) - 1.0).abs() < 0.001, "level {level}: {mean}");
-        assert_eq!(texels[0][1..], [0.5, 64.0, 1.0]);
+        assert_eq!(texels[0][1..], [128.0, 64.0, 1.0]);
     }
 }
 
