@@ -4,9 +4,10 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `decompress` (default) | BC textures as RGBA8, on a device that cannot sample them |
+//! | `decompress` (default) | BC and ASTC textures decoded, on a device that cannot sample them |
 //! | `vfs` | loading by name, packed or loose |
-//! | `texture` | PNG, JPEG, KTX2 and DDS textures |
+//! | `texture` | PNG, JPEG, KTX2, DDS and cooked textures |
+//! | `hdr` | Radiance textures too |
 //! | `wgsl`, `spirv` | shader modules |
 //! | `reload` | textures and shaders that follow their files |
 //!

@@ -48,6 +48,6 @@ pub struct UploadStats {
     pub geometry_bytes: u64,
     /// The images that lost their largest mips to a size limit.
     pub reduced_images: usize,
-    /// The BC images that became RGBA8.
+    /// The BC and ASTC images that became RGBA8, or half floats.
     pub decompressed_images: usize,
 }

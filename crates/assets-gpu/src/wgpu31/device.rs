@@ -9,6 +9,8 @@ pub fn wanted_features(adapter: &wgpu::Adapter) -> wgpu::Features {
     let wanted = wgpu::Features::TEXTURE_COMPRESSION_BC
         | wgpu::Features::TEXTURE_COMPRESSION_ETC2
         | wgpu::Features::TEXTURE_COMPRESSION_ASTC
+        | wgpu::Features::TEXTURE_COMPRESSION_BC_SLICED_3D
+        | wgpu::Features::TEXTURE_COMPRESSION_ASTC_SLICED_3D
         | wgpu::Features::UNRESTRICTED_BYTES_PER_ROW
         | wgpu::Features::ADDRESS_MODE_CLAMP_TO_BORDER;
     adapter.features() & wanted

@@ -1,9 +1,9 @@
 //! Fits an image to the device, and creates its texture.
 
-use lysa_texture_format::{Sample, TextureFormat, bc1_has_holes};
+use lysa_texture_format::{TextureFormat, bc1_has_holes};
 
 use super::{GpuImage, Uploader, formats, wgpu};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, pixels};
 
 /// An image in memory.
 pub(super) struct Source<'data> {
@@ -22,7 +22,7 @@ pub(super) struct Fitted<'data> {
     pub reduced: bool,
     /// On the device.
     pub format: wgpu::TextureFormat,
-    /// The source's format, if the device gets RGBA8 in its place.
+    /// The source's format, if the device gets plain pixels in its place.
     pub decompress: Option<TextureFormat>,
 }
 
@@ -125,16 +125,13 @@ impl Uploader {
     }
 }
 
-/// RGBA8 loses nothing of a BC format whose values run from 0 to 1.
 fn decompressed_format(stored: TextureFormat, obstacle: &str) -> Result<wgpu::TextureFormat> {
-    let is_bcn = formats::of(stored).is_some_and(|format| format.is_bcn());
-    let remedy = if !is_bcn || stored.sample() != Sample::Unorm {
-        ""
-    } else if cfg!(feature = "decompress") {
-        let rgba8 = wgpu::TextureFormat::Rgba8Unorm;
-        return Ok(if stored.is_srgb() { rgba8.add_srgb_suffix() } else { rgba8 });
-    } else {
-        "; lysa-assets-gpu's `decompress` feature would turn it into RGBA8"
-    };
-    Err(Error::new(ErrorKind::Unsupported, format_args!("{obstacle}{remedy}")))
+    let plain = pixels::has_decoder(stored).then(|| pixels::decompressed(stored));
+    plain.and_then(formats::of).ok_or_else(|| {
+        let remedy = match stored.is_compressed() && !cfg!(feature = "decompress") {
+            true => "; lysa-assets-gpu's `decompress` feature decodes BC and ASTC",
+            false => "",
+        };
+        Error::new(ErrorKind::Unsupported, format_args!("{obstacle}{remedy}"))
+    })
 }

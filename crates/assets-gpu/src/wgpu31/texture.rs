@@ -18,7 +18,7 @@ impl Uploader {
         self.guarded(ErrorKind::Device, upload).map_err(|error| error.within(label))
     }
 
-    /// Reads, decodes and submits a PNG, JPEG, KTX2 or DDS file.
+    /// Reads, decodes and submits an image, cooked or not, or a KTX2 or DDS file.
     pub fn texture_from(
         &self,
         vfs: &Vfs,

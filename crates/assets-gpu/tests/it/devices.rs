@@ -7,6 +7,7 @@ use lysa_assets_gpu::wgpu31::{Uploader, wanted_features, wgpu};
 use wgpu::{Backends, Features};
 
 pub const BC: Features = Features::TEXTURE_COMPRESSION_BC;
+pub const ASTC: Features = Features::TEXTURE_COMPRESSION_ASTC;
 pub const ANY_PITCH: Features = Features::UNRESTRICTED_BYTES_PER_ROW;
 pub const MAX_SIDE: u32 = 256;
 
@@ -14,7 +15,8 @@ static DEVICES: LazyLock<Mutex<Vec<Uploader>>> = LazyLock::new(|| {
     let adapters = [Backends::VULKAN, Backends::GL].into_iter().filter_map(adapter);
     let devices = adapters.flat_map(|adapter| {
         let all = wanted_features(&adapter);
-        [all, all & BC, all & ANY_PITCH, Features::empty()].map(|features| open(&adapter, features))
+        [all, all & (BC | ASTC), all & ANY_PITCH, Features::empty()]
+            .map(|features| open(&adapter, features))
     });
     Mutex::new(devices.collect())
 });

@@ -8,8 +8,7 @@ use crate::devices::{ANY_PITCH, BC, MAX_SIDE, is_gl, on_all, on_each};
 use crate::readback::Probe;
 use crate::{TestImage, write_file};
 
-const NOT_FOR_RGBA8: [ImageFormat; 4] =
-    [ImageFormat::BC4_SIGNED, ImageFormat::BC5_SIGNED, ImageFormat::BC6H, ImageFormat::BC6H_SIGNED];
+const NEVER_DECODED: [ImageFormat; 2] = [ImageFormat::BC4_SIGNED, ImageFormat::BC5_SIGNED];
 
 fn has(uploader: &Uploader, feature: wgpu::Features) -> bool {
     uploader.device().features().contains(feature)
@@ -31,11 +30,11 @@ fn assert_shows(probe: &Probe, scene: &GpuScene, images: &[TestImage]) {
 fn every_mip_of_every_format_matches_an_independent_decoder() {
     on_all(|uploader| {
         let formats =
-            ImageFormat::KNOWN.iter().filter(|f| has(uploader, BC) || !NOT_FOR_RGBA8.contains(f));
+            ImageFormat::KNOWN.iter().filter(|f| has(uploader, BC) || !NEVER_DECODED.contains(f));
         let images: Vec<_> = formats.map(|&format| TestImage::new(format, 100, 28)).collect();
         let scene = uploader.load(&file_of(&images)).unwrap();
         assert_shows(&Probe::new(uploader), &scene, &images);
-        assert_eq!(scene.stats().decompressed_images, if has(uploader, BC) { 0 } else { 10 });
+        assert_eq!(scene.stats().decompressed_images, if has(uploader, BC) { 0 } else { 12 });
     });
 }
 
@@ -116,11 +115,11 @@ fn what_a_device_cannot_take_is_a_typed_error() {
     let mut without_mips = TestImage::new(ImageFormat::BC1, 2 * MAX_SIDE, 4);
     without_mips.levels.truncate(1);
     let too_large = file_of(&[without_mips]);
-    let odd_hdr = file_of(&[TestImage::new(ImageFormat::BC6H, 6, 6)]);
-    let mut unknown = odd_hdr.clone();
+    let odd_signed = file_of(&[TestImage::new(ImageFormat::BC5_SIGNED, 6, 6)]);
+    let mut unknown = odd_signed.clone();
     unknown[112] = 21;
     on_all(|uploader| {
-        let hdr_cause =
+        let signed_cause =
             if has(uploader, BC) { "6x6 is not a whole number" } else { "TEXTURE_COMPRESSION_BC" };
         for (file, kind, cause) in [
             (
@@ -128,7 +127,7 @@ fn what_a_device_cannot_take_is_a_typed_error() {
                 ErrorKind::TooLarge,
                 "image \"noise\": its smallest mip has a side of 512",
             ),
-            (&odd_hdr, ErrorKind::Unsupported, hdr_cause),
+            (&odd_signed, ErrorKind::Unsupported, signed_cause),
             (&unknown, ErrorKind::Unsupported, "format 21 is unknown"),
             (&unknown[..200], ErrorKind::Invalid, "cut short"),
         ] {

@@ -1,5 +1,6 @@
 //! Uploads on every kind of device that this machine can open, read back by sampling.
 
+mod cooked;
 mod devices;
 mod images;
 mod models;

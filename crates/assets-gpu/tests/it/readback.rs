@@ -40,11 +40,15 @@ pub struct Probe {
 
 impl Probe {
     pub fn new(uploader: &Uploader) -> Self {
+        Self::of(uploader, wgpu::TextureViewDimension::D2)
+    }
+
+    pub fn of(uploader: &Uploader, view_dimension: wgpu::TextureViewDimension) -> Self {
         let device = uploader.device();
         let types = [
             wgpu::BindingType::Texture {
                 sample_type: wgpu::TextureSampleType::Float { filterable: false },
-                view_dimension: wgpu::TextureViewDimension::D2,
+                view_dimension,
                 multisampled: false,
             },
             wgpu::BindingType::Sampler(wgpu::SamplerBindingType::NonFiltering),
@@ -60,7 +64,18 @@ impl Probe {
             label: None,
             entries: &entries,
         });
-        let module = &device.create_shader_module(wgpu::include_wgsl!("sample.wgsl"));
+        let (kind, place) = match view_dimension {
+            wgpu::TextureViewDimension::Cube => ("cube", "direction(corner.uv, corner.layer)"),
+            wgpu::TextureViewDimension::D2Array => ("2d_array", "corner.uv, corner.layer"),
+            _ => ("2d", "corner.uv"),
+        };
+        let source = include_str!("sample.wgsl")
+            .replace("texture_2d", &format!("texture_{kind}"))
+            .replace("nearest, corner.uv", &format!("nearest, {place}"));
+        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: None,
+            source: wgpu::ShaderSource::Wgsl(source.into()),
+        });
         let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
             layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -88,8 +103,12 @@ impl Probe {
         Self { uploader: uploader.clone(), pipeline }
     }
 
-    /// The texels of every level. They are drawn one below the other.
     pub fn sample(&self, image: &GpuImage) -> Vec<Vec<[f32; 4]>> {
+        self.sample_layer(image, 0)
+    }
+
+    /// The texels of every level of a layer or face. They are drawn one below the other.
+    pub fn sample_layer(&self, image: &GpuImage, layer: u32) -> Vec<Vec<[f32; 4]>> {
         let mut height = 0;
         let areas: Vec<_> = (0..image.texture.mip_level_count())
             .map(|level| {
@@ -111,7 +130,7 @@ impl Probe {
                     0.0,
                     1.0,
                 );
-                pass.draw(0..3, level..level + 1);
+                pass.draw(3 * layer..3 * layer + 3, level..level + 1);
             }
             drop(pass);
             let layout = wgpu::TexelCopyBufferLayout {
