@@ -9,16 +9,17 @@ const EXAMPLES: &str = "Examples:
   assets-view fox.assets -o run.gif --clip Run --size 480x300
   assets-view inn.assets -o shot.png --camera --lights
   assets-view app://res/models/inn.assets --from game.rpack -o inn.png
+  assets-view env/sky.hdr --from game.rpack -o sky.png --panorama --exposure -1
 
 It needs no window. Without a GPU, install a software driver such as Debian's mesa-vulkan-drivers.
 WGPU_BACKEND=vulkan, metal, dx12 or gl chooses the back end.";
 
-/// Renders a Lysa .assets scene to a picture or an animation, framed automatically
+/// Renders a Lysa .assets scene to a picture or an animation, framed automatically, or shows a texture
 #[derive(Parser)]
 #[command(name = "assets-view", version, arg_required_else_help = true, after_help = EXAMPLES)]
 #[command(allow_negative_numbers = true)]
 pub struct Arguments {
-    /// The .assets file, or with --from its name in the pack
+    /// The .assets, cooked image, KTX2 or DDS file, or with --from its name in the pack
     #[arg(required_unless_present = "completions")]
     pub file: Option<PathBuf>,
     /// The PNG or GIF to write
@@ -59,9 +60,32 @@ pub struct Arguments {
     /// Magnify the middle of the picture
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = zoom)]
     pub zoom: f32,
+    /// Show this mip level of a texture, counted from 0 [default: what suits the picture's size]
+    #[arg(long, value_name = "N", help_heading = "Textures")]
+    pub level: Option<u32>,
+    /// Show a cube map as a panorama, not as a cross
+    #[arg(long, help_heading = "Textures")]
+    pub panorama: bool,
+    /// Brighten a texture, or with a negative number darken it; each stop doubles the light
+    #[arg(long, value_name = "STOPS", value_parser = finite, help_heading = "Textures")]
+    pub exposure: Option<f32>,
     /// Print a completion script for a shell
     #[arg(long, value_name = "SHELL", exclusive = true)]
     pub completions: Option<Shell>,
+}
+
+impl Arguments {
+    pub fn has_model_options(&self) -> bool {
+        !self.clips.is_empty()
+            || self.time.is_some()
+            || self.camera.is_some()
+            || self.lysa
+            || self.lights
+    }
+
+    pub fn has_texture_options(&self) -> bool {
+        self.level.is_some() || self.exposure.is_some() || self.panorama
+    }
 }
 
 fn finite(text: &str) -> Result<f32, &'static str> {

@@ -91,14 +91,6 @@ fn ambient(surface: Surface) -> vec3f {
         + reflected * sky(reflect(-surface.to_eye, surface.normal), surface.roughness);
 }
 
-// Leaves most colours alone, and eases bright ones toward white.
-fn tone_map(colour: vec3f) -> vec3f {
-    const KNEE = 0.8;
-    let peak = max(max(colour.r, colour.g), max(colour.b, KNEE));
-    let eased = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
-    return mix(vec3f(eased), colour * eased / peak, 1.0 / (1.0 + 0.1 * (peak - eased)));
-}
-
 @fragment
 fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     let albedo = material.albedo * in.color * textureSample(albedo_map, albedo_sampler, in.uvs_0_1.xy);

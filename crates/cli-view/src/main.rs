@@ -12,6 +12,7 @@ mod moment;
 mod picture;
 mod renderer;
 mod shot;
+mod swatch;
 mod target;
 
 use std::fs;
@@ -20,6 +21,7 @@ use std::process::ExitCode;
 use std::sync::atomic::Ordering;
 
 use anyhow::{Context, Result, bail, ensure};
+use lysa_assets_gpu::Texture;
 use lysa_assets_gpu::format::model::Container;
 use lysa_assets_gpu::wgpu31::{GpuModel, Uploader, wgpu};
 use lysa_cli_support::{catch_interrupts, parse, run, tell, write_completions};
@@ -29,6 +31,7 @@ use crate::arguments::Arguments;
 use crate::picture::{Format, Shape};
 use crate::renderer::Renderer;
 use crate::shot::Shot;
+use crate::swatch::Swatch;
 
 fn main() -> ExitCode {
     let arguments = parse::<Arguments>();
@@ -43,7 +46,20 @@ fn view(file: &Path, output: &Path, arguments: &Arguments) -> Result<()> {
     let name = || file.display().to_string();
     let format = Format::of(output)?;
     let bytes = read(file, arguments.from.as_deref())?;
+    if swatch::is_texture(&bytes) {
+        ensure!(
+            !arguments.has_model_options(),
+            "{} is a texture, with no clips, cameras, lights or view for Lysa",
+            name()
+        );
+        return view_texture(file, bytes, (output, format), arguments);
+    }
     let container = Container::parse(&bytes).with_context(name)?;
+    ensure!(
+        !arguments.has_texture_options(),
+        "{} is a model, but an option for textures was given",
+        name()
+    );
     let lysa_view =
         arguments.lysa.then(|| container.lysa_view().context("Lysa cannot load version 2"));
     let lysa_view = lysa_view.transpose().with_context(name)?;
@@ -57,8 +73,7 @@ fn view(file: &Path, output: &Path, arguments: &Arguments) -> Result<()> {
     let interrupted = catch_interrupts()?;
     let input = arguments.from.as_deref().unwrap_or(file);
     let mut picture = arguments.overwrite.create(output, format.kind(), [input])?;
-    let gpu = Uploader::headless()
-        .context("cannot open a GPU; without one, install a driver such as mesa-vulkan-drivers")?;
+    let gpu = open_gpu()?;
     let uploaded = match lysa_view {
         Some(pack) => gpu.upload(&pack).map(|scene| GpuModel::clone(&scene)),
         None => gpu.upload_model(&model),
@@ -78,6 +93,35 @@ fn view(file: &Path, output: &Path, arguments: &Arguments) -> Result<()> {
         .write(&mut picture, shape, frames)
         .with_context(|| format!("cannot write {}", output.display()))?;
     Ok(picture.commit()?)
+}
+
+fn view_texture(
+    file: &Path,
+    bytes: Bytes,
+    (output, format): (&Path, Format),
+    arguments: &Arguments,
+) -> Result<()> {
+    let name = || file.display().to_string();
+    let texture = Texture::from_ktx2(bytes).with_context(name)?;
+    let swatch = Swatch::new(&texture, arguments).with_context(name)?;
+    let interrupted = catch_interrupts()?;
+    let input = arguments.from.as_deref().unwrap_or(file);
+    let mut picture = arguments.overwrite.create(output, format.kind(), [input])?;
+    let gpu = open_gpu()?;
+    let image = gpu.upload_texture(&name(), &texture)?;
+    let frame = guarded(&gpu, || swatch.capture(&gpu, &image, arguments.size))
+        .with_context(|| format!("cannot draw {}", name()))?;
+    ensure!(!interrupted.load(Ordering::Relaxed), "interrupted");
+    let shape = Shape { size: arguments.size, frames: 1, fps: arguments.fps };
+    format
+        .write(&mut picture, shape, [Ok(frame)].into_iter())
+        .with_context(|| format!("cannot write {}", output.display()))?;
+    Ok(picture.commit()?)
+}
+
+fn open_gpu() -> Result<Uploader> {
+    Uploader::headless()
+        .context("cannot open a GPU; without one, install a driver such as mesa-vulkan-drivers")
 }
 
 fn read(file: &Path, pack: Option<&Path>) -> Result<Bytes> {

@@ -62,7 +62,12 @@ impl<'model> Renderer<'model> {
             shader: device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: None,
                 source: wgpu::ShaderSource::Wgsl(
-                    concat!(include_str!("vertex.wgsl"), include_str!("fragment.wgsl")).into(),
+                    concat!(
+                        include_str!("vertex.wgsl"),
+                        include_str!("tone.wgsl"),
+                        include_str!("fragment.wgsl")
+                    )
+                    .into(),
                 ),
             }),
             layout: device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {

@@ -2,6 +2,7 @@
 
 mod courtyard;
 mod shading;
+mod textures;
 mod usage;
 mod whole;
 
