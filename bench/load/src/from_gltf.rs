@@ -55,6 +55,9 @@ fn mip_chain(image: Data) -> Result<Vec<[u8; 4]>> {
             chain.extend(image.pixels.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, 255]))
         }
         Format::R8 => chain.extend(image.pixels.iter().map(|&grey| [grey, grey, grey, 255])),
+        Format::R8G8 => {
+            chain.extend(image.pixels.as_chunks().0.iter().map(|&[grey, a]| [grey, grey, grey, a]))
+        }
         other => bail!("an image is {other:?}"),
     }
     while width > 1 || height > 1 {

@@ -1,9 +1,11 @@
 //! Loading a model onto the GPU: ours, the bare transfer under it, and the usual way from glTF.
 //!
-//! Usage: `cargo xtask bench load [MODEL.gltf...]`
+//! Usage: `cargo xtask bench load [MODEL.gltf...]`. It fails if a required figure is missed.
 
 mod bare;
 mod from_gltf;
+mod from_pack;
+mod units;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,19 +14,36 @@ use anyhow::{Context, Result, ensure};
 use lysa_assets_gpu::format::model::Model;
 use lysa_assets_gpu::wgpu31::Uploader;
 use lysa_convert::{Blob, DiskFiles, Options, Quality};
-use measure::{Timing, race};
+use measure::race;
+
+use crate::units::{mebibytes, milliseconds};
 
 /// One that is mostly textures, and a character with 76 clips.
 const DEFAULT_MODELS: [&str; 2] = ["WaterBottle/WaterBottle.gltf", "Knight/Knight.glb"];
 
 fn main() -> Result<()> {
     let mut models: Vec<_> = std::env::args_os().skip(1).map(PathBuf::from).collect();
+    let mut packed = models.clone();
     if models.is_empty() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/gltf/models");
         models.extend(DEFAULT_MODELS.map(|model| folder.join(model)));
+        packed = models_in(&folder).with_context(|| format!("cannot list {}", folder.display()))?;
     }
     let gpu = Uploader::headless().context("cannot open a GPU or a software driver")?;
-    models.iter().try_for_each(|model| measure_model(&gpu, model))
+    models.iter().try_for_each(|model| measure_model(&gpu, model))?;
+    from_pack::measure(&gpu, &packed)
+}
+
+/// Each model has a folder of its own.
+fn models_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let inner = fs::read_dir(entry?.path()).into_iter().flatten().flatten();
+        files.extend(inner.map(|file| file.path()));
+    }
+    files.retain(|file| file.extension().is_some_and(|end| end == "gltf" || end == "glb"));
+    files.sort();
+    Ok(files)
 }
 
 fn measure_model(gpu: &Uploader, model: &Path) -> Result<()> {
@@ -108,14 +127,6 @@ fn against_gltf(gpu: &Uploader, file: &[u8], model: &Path) -> Result<()> {
         );
     }
     Ok(())
-}
-
-fn milliseconds(Timing { wall, cpu }: Timing) -> String {
-    format!("{:.1} | {:.1}", wall * 1e3, cpu * 1e3)
-}
-
-fn mebibytes(bytes: u64) -> f64 {
-    bytes as f64 / f64::from(1 << 20)
 }
 
 fn texture(
