@@ -130,7 +130,7 @@ fn mobile_takes_a_block_size_and_bounds() {
     let opaque = textured("a.png").set("materials.0.alphaMode", "OPAQUE");
     let gltf = opaque.channel((0, "translation"), "LINEAR", &[0.0, 1.0, 2.0], &slide);
     let folder =
-        Folder::with(&[("a.glb", &gltf.glb()), ("a.png", &flat_png(128, [9, 99, 9, 255]))]);
+        Folder::with(&[("a.glb", &gltf.glb()), ("a.png", &flat_png(160, [9, 99, 9, 255]))]);
     let run = |flags: &str| {
         let line = format!("a.glb a.assets --target mobile --strict --report r {flags}");
         folder.run(&line).expect(0, &[]);
@@ -141,8 +141,8 @@ fn mobile_takes_a_block_size_and_bounds() {
             report["rounding"]["motion"]
         ])
     };
-    assert_eq!(run("--bound motion=0.5"), json!([132, 2, 0.5]));
-    assert_eq!(run("--astc 8x8 --bound uv=0,motion=0"), json!([128, 3, 0.0]));
+    assert_eq!(run("--bound motion=0.5"), json!([162, 2, 0.5]));
+    assert_eq!(run("--astc 8x8 --bound uv=0,motion=0"), json!([160, 3, 0.0]));
     folder.run("a.glb a.assets --bound size=1").expect(2, &["size", "position, motion"]);
     folder.run("a.glb a.assets --bound uv").expect(2, &["position=0.001"]);
     folder.run("a.glb a.assets --rdo=-1").expect(2, &["not a number from 0"]);
