@@ -73,7 +73,9 @@ impl Options {
         let mut settings = Settings::for_models(self.color_format, self.quality, self.max_size);
         match self.target {
             Target::Lysa => settings.rdo = self.rdo.map_or(0.0, Amount::get),
-            Target::Desktop => settings.rdo = self.rdo.map_or(MILD_RDO, Amount::get),
+            Target::Desktop => {
+                (settings.rdo, settings.framed) = (self.rdo.map_or(MILD_RDO, Amount::get), true);
+            }
             Target::Mobile => {
                 settings = Settings::for_mobile_models(self.quality, self.max_size);
                 (settings.color, settings.data) = (self.astc_block.into(), self.astc_block.into());
