@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use lysa_cli_support::{Kind, SOFTWARE};
 
 /// How quickly a GIF's palette is chosen, from 1 to 30. It looks at one pixel in so many.
-const PALETTE_SPEED: i32 = 3;
+const PALETTE_SPEED: i32 = 10;
 
 #[derive(Clone, Copy)]
 pub enum Format {
@@ -71,9 +71,7 @@ fn write_png(
     }
     let mut writer = encoder.write_header()?;
     for frame in frames {
-        let rgb: Vec<u8> =
-            frame?.as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
-        writer.write_image_data(&rgb)?;
+        writer.write_image_data(&rgb(&frame?))?;
     }
     Ok(writer.finish()?)
 }
@@ -89,25 +87,15 @@ fn write_gif(
     encoder.write_raw_extension(gif::Extension::Comment.into(), &[SOFTWARE.as_bytes()])?;
     // Delays are whole hundredths of a second. Rounding each frame's start keeps the total right.
     let start = |frame: usize| frame * 100 / usize::from(shape.fps);
-    let mut before = Vec::new();
     for (number, rgba) in frames.enumerate() {
-        let rgba = rgba?;
-        let mut changes = changed_pixels(&before, &rgba);
-        let mut frame = gif::Frame::from_rgba_speed(width, height, &mut changes, PALETTE_SPEED);
+        let mut frame = gif::Frame::from_rgb_speed(width, height, &rgb(&rgba?), PALETTE_SPEED);
         frame.delay = (start(number + 1) - start(number)) as u16;
-        frame.dispose = gif::DisposalMethod::Keep;
         encoder.write_frame(&frame)?;
-        before = rgba;
     }
     encoder.into_inner()?;
     Ok(())
 }
 
-/// What stays is left transparent, so it takes little room and does not flicker between palettes.
-fn changed_pixels(before: &[u8], rgba: &[u8]) -> Vec<u8> {
-    let mut before = before.as_chunks().0.iter();
-    let pixels = rgba.as_chunks().0.iter().flat_map(|pixel @ &[r, g, b, _]| {
-        if before.next() == Some(pixel) { [0; 4] } else { [r, g, b, 255] }
-    });
-    pixels.collect()
+fn rgb(rgba: &[u8]) -> Vec<u8> {
+    rgba.as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect()
 }

@@ -225,15 +225,21 @@ fn a_clip_without_a_time_is_animated_and_replaces_its_earlier_output() {
         let ran = folder.run(&format!("scene.assets {VIEW} --clip 0 --fps 3 -o {output}"));
         assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
     }
-    let mut gif = gif::DecodeOptions::new().read_info(Cursor::new(folder.read("out.gif"))).unwrap();
-    let delays = std::iter::from_fn(|| Some(gif.read_next_frame().unwrap()?.delay));
-    assert_eq!(delays.collect::<Vec<_>>(), [33, 33, 34]);
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let gif = options.read_info(Cursor::new(folder.read("out.gif"))).unwrap();
+    let gif: Vec<_> = gif.into_iter().map(Result::unwrap).collect();
+    assert!(gif.iter().map(|frame| frame.delay).eq([33, 33, 34]));
 
     let png = image::codecs::png::PngDecoder::new(Cursor::new(folder.read("out.png"))).unwrap();
-    let frames = image::AnimationDecoder::into_frames(png.apng().unwrap()).map(|frame| {
-        let picture = image::DynamicImage::from(frame.unwrap().into_buffer()).into_rgb8();
-        red_halves(&picture, [7, 8]).concat()
-    });
+    let frames =
+        image::AnimationDecoder::into_frames(png.apng().unwrap()).zip(gif).map(|(frame, gif)| {
+            let rgba = frame.unwrap().into_buffer();
+            let errors = rgba.iter().zip(&*gif.buffer).map(|(a, &b)| usize::from(a.abs_diff(b)));
+            assert!(errors.sum::<usize>() < 2 * rgba.len(), "the GIF shows another picture");
+            let picture = image::DynamicImage::from(rgba).into_rgb8();
+            red_halves(&picture, [7, 8]).concat()
+        });
     let slide =
         [[true, true, false, false], [false, true, true, false], [false, true, true, false]];
     assert_eq!(frames.collect::<Vec<_>>(), slide);
