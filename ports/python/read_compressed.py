@@ -272,8 +272,8 @@ def read_later(pack: bytes, record_size: int) -> Files:
         table = pack[-12 - 4 * count : -12]
         if zlib.crc32(pack[: data.at] + table) == int.from_bytes(pack[-12:-8], "little"):
             crcs = list(struct.unpack(f"<{count}I", table))
-        else:
-            require(any(r[1] + r[3] == len(pack) for r in records), "DamagedDirectory")
+    ends = [record[1] + record[3] for record in records if record[3] > 0]
+    require(None not in crcs or not ends or len(pack) in ends, "DamagedDirectory")
 
     files = []
     for path, (_, offset, size, stored_size, code), crc in zip(paths, records, crcs):

@@ -27,6 +27,9 @@ pub(crate) fn open(file: &[u8]) -> Result<Opened<'_>, Error> {
     }
     // The decoder reads zero bits past the end of a progressive scan, and says nothing. So the file
     // is whole only if one bits in their place give the same pixels.
+    // A download that was cut may be filled up with zeros. Coded data ends in two at most.
+    let zeros = file.iter().rev().take_while(|&&byte| byte == 0).count();
+    let file = &file[..file.len() - zeros.saturating_sub(2)];
     let data = file.strip_suffix(&END_MARKER[..1]).unwrap_or(file);
     let ended = |padding: &[u8]| open_sound([data, padding, &END_MARKER].concat().into());
     if ended(&[])?.try_out()? != ended(&[0xff, 0].repeat(8))?.try_out()? {

@@ -29,10 +29,13 @@ impl Kind {
     });
     /// A pack of decoded assets.
     pub const SKAP: Self = Self::new("a .skap", |head| head.starts_with(b"SKAP"));
-    /// A zip that is empty, or whose first entry has the builder's date: midnight of 1980-01-01.
-    pub const ZIP: Self = Self::new("a zip that rpack built", |head| {
-        head.starts_with(b"PK\x05\x06")
-            || head.starts_with(b"PK\x03\x04") && head.get(10..14) == Some(&[0, 0, 0x21, 0])
+    /// A zip that is empty, or whose first entry has the builder's date, midnight of 1980-01-01, and
+    /// either its extra field or, as 0.1.0 wrote it, a data descriptor and no field.
+    pub const ZIP: Self = Self::new("a zip that rpack built", |head| match head {
+        [b'P', b'K', 3, 4, _, _, flags, _, _, _, 0, 0, 0x21, 0, rest @ ..] => {
+            contains(rest, b"LY\0\0") || flags & 8 != 0 && rest.get(14..16) == Some(&[0, 0])
+        }
+        _ => head.starts_with(b"PK\x05\x06"),
     });
     /// A KTX2 file that names the encoder as its writer.
     pub const KTX2: Self = Self::new("a KTX2 that bcn wrote", |head| {

@@ -72,9 +72,9 @@ impl Filter {
         });
         let unmatched = unmatched.cloned().collect();
 
-        let mut files = scan.files;
+        let mut files = scan.files.clone();
         files.retain(|file| walk.takes(file.as_str(), None));
-        let outputs = outputs::find(root, &files);
+        let outputs = outputs::find(root, &files, &scan.files);
         files.retain(|file| {
             !outputs.contains(file) || walk.takes(file.as_str(), Some(Reason::Output))
         });

@@ -5,7 +5,8 @@
 //! they are unchanged or they are most of that folder.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use lysa_vfs::{AssetPath, AssetPathBuf};
@@ -15,6 +16,7 @@ use crate::archive::{Archive, ArchiveKind};
 
 /// This many entries, evenly spread, stand for a larger pack.
 const SAMPLE_LEN: usize = 64;
+const COMPARED_LEN: u64 = 1 << 20;
 
 /// The files of a walk.
 pub(super) struct Sources<'a> {
@@ -26,9 +28,11 @@ pub(super) struct Sources<'a> {
 }
 
 struct Pack {
-    is_zip: bool,
-    /// Names, and lengths where those are the sources'.
-    entries: Vec<(String, Option<u64>)>,
+    /// `None` for a `.skap`, which holds no file as it is.
+    archive: Option<Archive>,
+    names: Vec<String>,
+    /// Whether its models and images are converted, so that only their names can match.
+    is_cooked: bool,
 }
 
 impl<'a> Sources<'a> {
@@ -36,31 +40,39 @@ impl<'a> Sources<'a> {
         Self { root, files, folders: files.iter().flat_map(|file| folders_above(file)).collect() }
     }
 
-    pub fn are_origin_of(&self, file: &AssetPath) -> bool {
-        let Some(mut pack) = Pack::open(&file.to_disk_path(self.root)) else { return false };
-        pack.entries
-            .retain(|(name, _)| name.split('/').all(|part| Reason::of_name(part).is_none()));
+    /// `is_cooked` says that the file has a name that a cook gives.
+    pub fn are_origin_of(&self, file: &AssetPath, is_cooked: bool) -> bool {
+        let Some(mut pack) = Pack::open(&file.to_disk_path(self.root), is_cooked) else {
+            return false;
+        };
+        pack.names.retain(|name| name.split('/').all(|part| Reason::of_name(part).is_none()));
+        let is_zip = pack.archive.as_ref().is_some_and(|it| it.kind() == ArchiveKind::Zip);
         // People keep a bundle's folder beside its zip, and many bundles have the same names.
         let is_beside = |folder: &&str| {
             let parent = folder.trim_end_matches('/').trim_end_matches(|next| next != '/');
-            !pack.is_zip && file.as_str().starts_with(parent)
+            !is_zip && file.as_str().starts_with(parent)
         };
         let beside = self.folders.iter().copied().filter(is_beside);
         folders_above(file).chain(beside).any(|folder| self.is_mirrored(folder, &pack))
     }
 
     fn is_mirrored(&self, folder: &str, pack: &Pack) -> bool {
-        let sample = pack.entries.iter().step_by(pack.entries.len().div_ceil(SAMPLE_LEN).max(1));
+        let sample = pack.names.iter().step_by(pack.names.len().div_ceil(SAMPLE_LEN).max(1));
         let (mut sampled, mut found, mut unchanged) = (0, 0, 0);
-        for (name, len) in sample {
+        for name in sample {
             sampled += 1;
-            let Some(source) = self.source_of(&format!("{folder}{name}")) else { continue };
-            let has_len =
-                |len| fs::metadata(source.to_disk_path(self.root)).is_ok_and(|it| it.len() == len);
+            // A `.skap` for Sparky has a folder before every name.
+            let unprefixed = name.split_once('/').filter(|_| pack.archive.is_none());
+            let mut names = [name.as_str()].into_iter().chain(unprefixed.map(|(_, rest)| rest));
+            let Some(source) = names.find_map(|name| self.source_of(&format!("{folder}{name}")))
+            else {
+                continue;
+            };
             found += 1;
-            unchanged += usize::from(!source.as_str().ends_with(name) || len.is_none_or(has_len));
+            unchanged +=
+                usize::from(pack.is_cooked || pack.holds(name, &source.to_disk_path(self.root)));
         }
-        let is_most = || 2 * pack.entries.len() >= self.count_under(folder);
+        let is_most = || 2 * pack.names.len() >= self.count_under(folder);
         2 * unchanged >= sampled || 2 * found >= sampled && is_most()
     }
 
@@ -91,15 +103,33 @@ fn folders_above(file: &AssetPath) -> impl Iterator<Item = &str> {
 
 impl Pack {
     /// `None` for a file that is no pack, and for a zip from another tool.
-    fn open(file: &Path) -> Option<Self> {
+    fn open(file: &Path, is_cooked: bool) -> Option<Self> {
         if let Ok(archive) = Archive::open(file) {
-            let is_zip = archive.kind() == ArchiveKind::Zip;
-            let entries = archive.entries().into_iter().map(|it| (it.path.into(), Some(it.len)));
-            let is_ours = !is_zip || lysa_replace::Kind::ZIP.check_replaceable(file).is_ok();
-            return is_ours.then(|| Self { is_zip, entries: entries.collect() });
+            let names = archive.entries().into_iter().map(|entry| entry.path.into()).collect();
+            let is_ours = archive.kind() != ArchiveKind::Zip
+                || lysa_replace::Kind::ZIP.check_replaceable(file).is_ok();
+            return is_ours.then_some(Self { archive: Some(archive), names, is_cooked });
         }
         let skap = skap::Reader::new(File::open(file).ok()?).ok()?;
-        let entries = skap.index().entries().map(|entry| (entry.name.into(), None));
-        Some(Self { is_zip: false, entries: entries.collect() })
+        let names = skap.index().entries().map(|entry| entry.name.into()).collect();
+        Some(Self { archive: None, names, is_cooked: true })
+    }
+
+    /// Whether the entry has the length and the start of the file.
+    fn holds(&self, name: &str, file: &Path) -> bool {
+        let start = |reader: &mut dyn Read| {
+            let mut bytes = Vec::new();
+            reader.take(COMPARED_LEN).read_to_end(&mut bytes).ok().map(|_| bytes)
+        };
+        let compare = || {
+            let mut entry =
+                self.archive.as_ref()?.source().open(AssetPath::new(name).ok()?).ok()??;
+            let mut file = File::open(file).ok()?;
+            Some(
+                entry.len() == file.metadata().ok()?.len()
+                    && start(&mut entry)? == start(&mut file)?,
+            )
+        };
+        compare() == Some(true)
     }
 }

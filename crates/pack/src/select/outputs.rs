@@ -26,15 +26,25 @@ pub(super) fn marked_folder(folder: &Path) -> Option<Reason> {
     }
 }
 
-/// Those of the sorted `files`, which lie under `root`, that were built from the others.
-pub(super) fn find(root: &Path, files: &[AssetPathBuf]) -> HashSet<AssetPathBuf> {
+/// Those of the sorted `files`, which lie under `root`, that were built from the others. `seen` has
+/// the excluded files too, as an older pack may hold what must not ship today.
+pub(super) fn find(
+    root: &Path,
+    files: &[AssetPathBuf],
+    seen: &[AssetPathBuf],
+) -> HashSet<AssetPathBuf> {
     let mut outputs = HashSet::new();
     let mut sources = None;
     for file in files {
         let is_any = |extensions: &[&str]| extensions.iter().any(|end| file.has_extension(end));
         if is_any(PACK_EXTENSIONS) {
-            if sources.get_or_insert_with(|| Sources::new(root, files)).are_origin_of(file) {
-                let is_cooked = file.has_extension("data") || file.file_name() == marks::EAGER_PACK;
+            let has_catalog =
+                || file.resolve(marks::CATALOG).is_ok_and(|it| seen.binary_search(&it).is_ok());
+            let is_cooked = file.file_name() == marks::EAGER_PACK
+                || file.has_extension("data") && has_catalog();
+            let sources =
+                sources.get_or_insert_with(|| [files, seen].map(|it| Sources::new(root, it)));
+            if sources.iter().any(|sources| sources.are_origin_of(file, is_cooked)) {
                 let companions =
                     [marks::CATALOG, marks::WASM_READER].into_iter().filter(|_| is_cooked);
                 outputs
@@ -42,6 +52,8 @@ pub(super) fn find(root: &Path, files: &[AssetPathBuf]) -> HashSet<AssetPathBuf>
             }
         } else if is_any(&["html", "htm"]) && is_cooked_page(&file.to_disk_path(root))
             || is_any(&["json"]) && is_json_report(&file.to_disk_path(root))
+            || is_any(&["patch", "rpatch", "diff"])
+                && start_of(&file.to_disk_path(root), 6).ends_with("\u{fffd}PATCH")
         {
             outputs.insert(file.clone());
         }

@@ -86,7 +86,12 @@ fn is_backup(lower: &str) -> bool {
     let is_older_blend = unnumbered.ends_with(".blend") && unnumbered != lower;
     let is_emacs_autosave = lower.len() > 2 && lower.starts_with('#') && lower.ends_with('#');
     let is_lock = [".#", "~$", ".~lock."].iter().any(|start| lower.starts_with(start));
+    // These are words too, so they count only after a file's own extension.
+    let is_kept_copy = unnumbered.rsplit_once('.').is_some_and(|(name, ending)| {
+        name.contains('.') && ["bak", "backup", "old", "save"].contains(&ending)
+    });
     is_older_blend
+        || is_kept_copy
         || is_emacs_autosave
         || is_lock
         || BACKUP_ENDINGS.iter().any(|ending| lower.ends_with(ending))

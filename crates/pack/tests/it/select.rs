@@ -27,6 +27,8 @@ fn nothing_private_ships_and_all_of_it_is_counted() {
         ("CVS/Root", Reason::VersionControl),
         (".main.lua.swp", Reason::Backup),
         ("notes.txt~", Reason::Backup),
+        ("notes.txt.save", Reason::Backup),
+        ("logo.psd.bak1", Reason::Backup),
         ("#notes.txt#", Reason::Backup),
         ("~$story.docx", Reason::Backup),
         ("ship.blend12", Reason::Backup),
@@ -124,6 +126,22 @@ fn a_zipped_bundle_and_an_overriding_mod_ship_but_a_stale_output_does_not() {
         std::fs::write(at(edited), "edited").unwrap();
     }
     assert!(select(&root, &[], &[]).left_out.items().map(|item| item.path).eq(["old.rpack"]));
+}
+
+#[test]
+fn a_mod_of_the_same_size_or_with_a_converted_model_ships() {
+    let root = folder(&[("hero.ini", "hp=100"), ("hero.gltf", "{}"), ("a.png", ""), ("b.png", "")]);
+    builder(&[("hero.ini", "hp=999")]).write(root.path().join("easy.rpack")).unwrap();
+    builder(&[("hero.assets", "")]).write(root.path().join("hd.rpack")).unwrap();
+    assert!(select(&root, &[], &[]).left_out.is_empty());
+}
+
+#[test]
+fn an_excluded_file_does_not_ship_inside_an_earlier_pack() {
+    let root = empty_files(&["a.txt", "secret/1.txt", "secret/2.txt", "secret/3.txt"]);
+    pack_dir(&root, root.path().join("old.rpack")).unwrap();
+    std::fs::write(root.path().join("v2.patch"), b"\x89PATCH").unwrap();
+    assert_eq!(select(&root, &["secret"], &[]).files, ["a.txt"]);
 }
 
 #[test]

@@ -77,6 +77,8 @@ fn a_file_that_lacks_only_its_end_marker_is_read() {
         }
         assert_eq!(decode(&file).unwrap().flaws, []);
         assert_eq!(decode(&file[..file.len() - 4]), Err(Error::CutOff(Kind::Jpeg)));
+        let preallocated = [&file[..file.len() - 12], &[0; 4000]].concat();
+        assert_eq!(decode(&preallocated), Err(Error::CutOff(Kind::Jpeg)));
     }
 }
 

@@ -9,15 +9,12 @@ fn only_an_earlier_output_of_the_same_kind_may_be_replaced() {
     let folder = tempdir().unwrap();
     let target = folder.path().join("out");
     let dds = |mark: &[u8]| [b"DDS |\0\0\0\x07\x10\x0A\0", &[0; 20][..], mark, &[0; 96]].concat();
+    let zip = |rest: &[u8]| [b"PK\x03\x04\x14\0\0\0\0\0\0\0\x21\0", &[0; 16][..], rest].concat();
     let rows: [(Kind, &[u8], &[u8]); 8] = [
         (Kind::ASSETS, b"ASSETS\0\0", b"BLENDER-v405"),
         (Kind::RPACK, b"LYPACK\0\0", b"ASSETS\0\0"),
         (Kind::SKAP, b"SKAP\0\0\0\0", b"SKA"),
-        (
-            Kind::ZIP,
-            b"PK\x03\x04\x14\0\0\0\0\0\0\0\x21\0",
-            b"PK\x03\x04\x14\0\0\0\0\0\x10\x62\x9e\x5d",
-        ),
+        (Kind::ZIP, &zip(b"a.txtLY\0\0"), &zip(b"a.txt")),
         (
             Kind::KTX2,
             b"\xABKTX 20\xBB KTXwriter\0bcn-encode\0",

@@ -102,7 +102,11 @@ fn read_footer<I: Input, E: From<I::Error> + From<Error>>(
     };
     let footer = input.peek::<Footer>(footer_start)?;
     let Some(footer) = footer.filter(|footer| footer.magic == raw::FOOTER_MAGIC) else {
-        return Ok(());
+        // Lysa's packs end with their data, so what follows it is the rest of a footer.
+        let ends = slots.iter().filter(|slot| slot.entry.stored_size > 0);
+        let end = ends.map(|slot| slot.entry.offset + slot.entry.stored_size).max();
+        let has_remnant = end.is_some_and(|end| end < input.len());
+        return if has_remnant { Err(Error::DamagedDirectory.into()) } else { Ok(()) };
     };
     let table_start = footer_start.saturating_sub((slots.len() * size_of::<U32>()) as u64);
     let table = input.array::<U32>(table_start, slots.len() as u32)?;

@@ -59,6 +59,7 @@ fn cases() -> Result<Vec<Case>> {
         golden("without-footer", bare.clone()),
         golden("288-byte-records", padded(&bare)?),
         invalid("cut-in-data", "PastEnd", bare[..bare.len() - 1].to_vec()),
+        invalid("cut-in-footer", "DamagedDirectory", sealed[..sealed.len() - 1].to_vec()),
         invalid("unknown-compression", "UnknownCompression", patched(&bare, FIRST + 280, [2])),
         invalid("impossible-size", "BadSize", patched(&bare, FIRST + 268, [1])),
         invalid("damaged-record", "DamagedDirectory", patched(&sealed, FIRST, b"R")),

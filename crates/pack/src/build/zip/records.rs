@@ -8,6 +8,8 @@ const METHOD_DEFLATE: u16 = 8;
 /// Every entry's date, so that the clock changes nothing: 1980-01-01, the first that zip has.
 const DOS_DATE: u16 = 1 << 5 | 1;
 const REGULAR_FILE_MODE: u32 = 0o100_644;
+/// An empty extra field of our own, by which a later build knows that it may replace the zip.
+const SIGNATURE_FIELD: &[u8] = b"LY\0\0";
 const ZIP64_FIELD: u16 = 1;
 /// In a 32-bit field, this says that the value is in the zip64 field.
 const OVERFLOW: u64 = u32::MAX as u64;
@@ -32,7 +34,10 @@ pub(super) struct Record<'a> {
 impl Record<'_> {
     /// Its length does not depend on `crc32` or `stored_len`.
     pub fn local_header(&self) -> Vec<u8> {
-        let extra = self.zip64_field(None);
+        let mut extra = self.zip64_field(None);
+        if self.offset == 0 {
+            extra.extend(SIGNATURE_FIELD);
+        }
         [b"PK\x03\x04", &self.shared_fields(&extra)[..], self.name.as_bytes(), &extra].concat()
     }
 

@@ -104,11 +104,6 @@ impl Contents for Later {
             let cause = self.unchecked(entry).and_then(check).err()?;
             Some(format!("{}: {cause}", entry.path))
         });
-        // Without its footer, one of our packs would pass for one of Lysa's.
-        let end = self.directory.entries().map(|entry| entry.offset + entry.stored_size).max();
-        let has_remnant = !self.has_checksums() && end.is_some_and(|end| end < self.storage.len());
-        let remnant =
-            has_remnant.then(|| "the checksums after the data are cut off or damaged".into());
-        Ok(faults.chain(remnant).collect())
+        Ok(faults.collect())
     }
 }

@@ -52,10 +52,10 @@ impl Method {
             CompressionMethod::STORE => Ok(Self::Store),
             CompressionMethod::DEFLATE => Ok(Self::Deflate),
             CompressionMethod::DEFLATE64 => Ok(Self::Deflate64),
-            other => {
-                Err(format!("it uses method {other}; only stored and deflated entries can be read")
-                    .into())
-            }
+            other => Err(format!(
+                "it uses method {other}; only stored, Deflate and Deflate64 entries can be read"
+            )
+            .into()),
         }
     }
 
