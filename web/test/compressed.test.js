@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { openPacks, parseCatalog, readRpack } from "../../crates/lazy-packs/web/lysa-packs.js";
-import { ROOT, SMALL_BALLAST, cook, load, scratch, serve } from "./support.js";
+import { ROOT, SMALL_BALLAST, cook, load, rpack, scratch, serve } from "./support.js";
 
 const folder = scratch(SMALL_BALLAST);
 // A model's blocks, vertices and indices each pass through a filter of their own.
@@ -27,6 +27,7 @@ for (const [flag, damage] of Object.entries({ "--compress": /DamagedFrame/, "--l
   const [lazy, eager] = [`lazy${flag}`, `eager${flag}`];
   cook(folder, lazy, "--lazy", flag);
   cook(folder, eager, flag);
+  rpack(folder, "web-module", "--decoder", eager);
 
   test(`a lazy build with ${flag} gives every byte, and loads the decoder once`, async (t) => {
     const { url, asked } = await serve(t, join(folder, lazy));
@@ -58,6 +59,6 @@ test("a decoder that is missing or is no WebAssembly is named", async (t) => {
   const { url, mischiefs } = await serve(t, join(folder, "eager--compress"));
   for (const status of [404, 200]) {
     mischiefs.push((body, response) => response.end(body), (_, response) => response.writeHead(status).end("<html>"));
-    await assert.rejects(openPacks({ url }), { name: "PackError", message: /lysa-packs.wasm/ });
+    await assert.rejects(openPacks({ url }), { name: "PackError", message: /lysa-packs.wasm.*web-module --decoder/ });
   }
 });

@@ -30,8 +30,12 @@ export function scratch(ballast = BALLAST) {
 
 /** @param {string} folder @param {string} output @param {string[]} flags */
 export function cook(folder, output, ...flags) {
-  const rpack = process.env.RPACK ?? join(ROOT, "target/debug/rpack");
-  execFileSync(rpack, ["cook", "assets", "-o", output, ...flags], { cwd: folder, stdio: "pipe" });
+  rpack(folder, "cook", "assets", "-o", output, ...flags);
+}
+
+/** @param {string} folder @param {string[]} words */
+export function rpack(folder, ...words) {
+  execFileSync(process.env.RPACK ?? join(ROOT, "target/debug/rpack"), words, { cwd: folder, stdio: "pipe" });
 }
 
 /** @typedef {(body: Buffer, response: import("node:http").ServerResponse) => void} Mischief */

@@ -19,12 +19,15 @@ pub struct Arguments {
     /// Write a file for each pack of the manifest, instead of one game.rpack
     #[arg(long)]
     lazy: bool,
+    /// Who will load the result: lysa, desktop or mobile [default: lysa]
+    #[arg(long)]
+    target: Option<OsString>,
     /// More arguments for `rpack cook`, such as `-- --report sizes.html`
     #[arg(last = true)]
     more: Vec<OsString>,
 }
 
-pub fn run(Arguments { dir, output, lazy, more }: Arguments) -> Result<ExitCode> {
+pub fn run(Arguments { dir, output, lazy, target, more }: Arguments) -> Result<ExitCode> {
     let in_workspace = |path| workspace_root().join(path);
     let dir = dir.unwrap_or_else(|| in_workspace("fixtures/demo"));
     let output = output.unwrap_or_else(|| in_workspace("target/pack"));
@@ -32,6 +35,7 @@ pub fn run(Arguments { dir, output, lazy, more }: Arguments) -> Result<ExitCode>
     if !more.iter().any(|argument| argument.as_encoded_bytes().starts_with(b"--cache")) {
         arguments.extend(["--cache".into(), in_workspace("target/cook-cache").into()]);
     }
+    arguments.extend(target.into_iter().flat_map(|target| ["--target".into(), target]));
     arguments.extend(lazy.then(|| "--lazy".into()).into_iter().chain(more));
     run_optimised("crates/cli-rpack", "rpack", arguments)
 }

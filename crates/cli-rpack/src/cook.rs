@@ -5,9 +5,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use lysa_cli_support::{ProgressBar, catch_interrupts, count_bar, tell, write_lines};
-use lysa_cook::{Compression, Cook, Error, Fault, Output, Report, Severity, Target};
+use lysa_cook::{Compression, Cook, Error, Fault, Output, Report, Severity};
 use serde_json::json;
 
 use crate::check::{Game, tell_faults};
@@ -17,15 +16,17 @@ const EXAMPLES: &str = "\
 Examples:
   rpack cook assets -o build --cache .cook-cache
   rpack cook assets -o build --target desktop --cache .cook-cache
+  rpack cook assets -o phones --target mobile --cache .cook-cache
   rpack cook assets -o site/packs --lazy --compress --report sizes.html
   rpack cook assets -o converted --loose --watch";
 
-/// Check a game, convert its glTF models and pack it
+/// Check a game, convert its glTF models and images, and pack it
 ///
 /// Writes OUT/game.rpack, unless another form is chosen. OUT is replaced as a whole, in one step,
 /// and only on success; a folder that holds anything else is refused. Dot files, backups and
 /// earlier outputs are not shipped. DIR/asset-packs.json splits the game into packs.
-/// DIR/asset-cook.json has settings for models, files to ignore and budgets.
+/// DIR/asset-cook.json has rules for models and images, files to ignore and budgets, for all targets or
+/// for one. An image is shipped as it is, unless a rule makes it a KTX2 texture.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
@@ -43,12 +44,9 @@ pub struct Arguments {
     /// With --html, put everything in one pack that is decoded at the start
     #[arg(long, requires = "html", conflicts_with_all = ["lazy", "loose"])]
     eager: bool,
-    /// Write a layer over the sources, for developing: it adds the converted models and hides what will not ship
+    /// Write a layer over the sources, for developing: it adds the converted files and hides what will not ship
     #[arg(long, group = "form", conflicts_with = "no_convert")]
     loose: bool,
-    /// Who will load the result; any target but lysa implies --compress
-    #[arg(long, ignore_case = true, default_value = "lysa", value_parser = target())]
-    target: Target,
     /// Write framed packs: compressed, with equal data stored once. Lysa cannot read them
     #[arg(long, conflicts_with_all = ["loose", "lysa_zstd"])]
     compress: bool,
@@ -78,16 +76,11 @@ pub struct Arguments {
     quiet: bool,
 }
 
-fn target() -> impl TypedValueParser<Value = Target> {
-    let targets = Target::ALL.iter().map(|it| PossibleValue::new(it.name()).help(it.meaning()));
-    PossibleValuesParser::new(targets).try_map(|name| name.parse::<Target>())
-}
-
 pub fn run(arguments: &Arguments, stdout: &mut dyn Write) -> Result<()> {
     let threads = arguments.threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
     let bar = if arguments.quiet { ProgressBar::hidden() } else { count_bar() };
-    let shown = bar.clone().with_message("models");
+    let shown = bar.clone().with_message("converted");
     let cook = arguments.cook().stop_on(catch_interrupts()?).on_progress(move |done, total| {
         shown.set_length(total as u64);
         shown.set_position(done as u64);
@@ -119,7 +112,7 @@ impl Arguments {
             .or(self.lysa_zstd.then_some(Compression::LysaZstd));
         let cook = Cook::new(&game.dir, &self.output)
             .output(form)
-            .target(self.target)
+            .target(game.target)
             .convert(!game.no_convert)
             .strict(game.strict)
             .follow_links(game.choice.follow_links)

@@ -18,6 +18,7 @@ mod progress;
 mod prune;
 mod subject;
 mod verify;
+mod web_module;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -25,7 +26,6 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use lysa_cli_support::{Shell, write_completions};
-use lysa_lazy_packs::JAVASCRIPT_MODULE;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,8 +64,7 @@ enum Command {
     Check(check::Arguments),
     Cook(cook::Arguments),
     Prune(prune::Arguments),
-    /// Print lysa-packs.js, the module that loads a cooked game in a browser
-    WebModule,
+    WebModule(web_module::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -88,7 +87,7 @@ fn run(arguments: Arguments, stdout: &mut dyn Write) -> Result<()> {
         Some(Command::Check(arguments)) => check::run(&arguments, stdout),
         Some(Command::Cook(arguments)) => cook::run(&arguments, stdout),
         Some(Command::Prune(arguments)) => prune::run(&arguments, stdout),
-        Some(Command::WebModule) => Ok(stdout.write_all(JAVASCRIPT_MODULE.as_bytes())?),
+        Some(Command::WebModule(arguments)) => web_module::run(&arguments, stdout),
         None => match arguments.completions {
             Some(shell) => Ok(write_completions::<Arguments>(stdout, shell)?),
             None => Ok(()),

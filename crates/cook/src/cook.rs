@@ -15,7 +15,7 @@ use crate::site::Site;
 use crate::stop::Stop;
 use crate::watch::Watch;
 
-/// Checks a game's asset folder, converts its models and packs it.
+/// Checks a game's asset folder, converts its models and images, and packs it.
 ///
 /// The output folder is replaced in one step, and only if everything succeeds. Its bytes depend on
 /// the sources and settings alone: not on the cache, the clock or the size of the rayon pool in use.
@@ -38,6 +38,7 @@ impl Cook {
     }
 
     /// Who will load the result. Any but the default, Lysa, gets `.assets` 2 and framed packs.
+    /// It also chooses the texture formats, and the part of the settings' `targets` that applies.
     pub fn target(mut self, target: Target) -> Self {
         self.0.scope.target = target;
         self
@@ -91,7 +92,7 @@ impl Cook {
         self
     }
 
-    /// Measures each texture's loss, and writes the [`Report`] to `file`: as JSON if its name ends
+    /// Measures each texture's loss and what rules would save, and writes the [`Report`] to `file`: as JSON if its name ends
     /// in `.json`, else as a web page. It is written even if a budget then fails the build.
     pub fn report(mut self, file: impl Into<PathBuf>) -> Self {
         self.0.reports.push(file.into());
@@ -104,7 +105,7 @@ impl Cook {
         self
     }
 
-    /// Tells `progress` how many models are done and how many there are, from any thread.
+    /// Tells `progress` how many models and images are done and how many there are, from any thread.
     pub fn on_progress(mut self, progress: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
         self.0.progress = Progress(Arc::new(progress));
         self

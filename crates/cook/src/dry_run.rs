@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use lysa_convert::Target;
 use lysa_diagnostics::{Error, Fault, Severity, count_errors, counted, settle};
 use lysa_pack::Pattern;
 use rayon::prelude::*;
@@ -13,8 +14,8 @@ use crate::plan::Plan;
 use crate::project::{Project, Sources};
 use crate::request::Scope;
 
-/// Checks a game's pack manifest, its file names, the links between its files, and the JSON of
-/// its models.
+/// Checks a game's pack manifest, its file names, the links between its files, the JSON of
+/// its models, and the headers of the images that have a rule.
 ///
 /// ```no_run
 /// let findings = lysa_cook::Check::new("assets").lazy(true).run()?;
@@ -49,6 +50,11 @@ impl Check {
     /// Whether a linked file must also be in its owner's pack or in `boot`, as lazy builds need.
     pub fn lazy(self, lazy: bool) -> Self {
         Self(Scope { lazy, ..self.0 })
+    }
+
+    /// Whose settings to apply, as [`Cook::target`](crate::Cook::target) would.
+    pub fn target(self, target: Target) -> Self {
+        Self(Scope { target, ..self.0 })
     }
 
     /// Whether warnings are errors.

@@ -8,13 +8,17 @@ use lysa_diagnostics::Severity;
 use crate::output::Written;
 use crate::plan::Plan;
 use crate::project::Project;
-use crate::report::{FileReport, KindReport, OutputFile, PackReport, Report, TextureReport};
+use crate::report::{
+    FileReport, KindReport, ModelReport, OutputFile, PackReport, Previews, Report, SOURCE_KIND,
+    TextureReport,
+};
 use crate::request::Request;
+use crate::savings;
 use crate::step::{Product, Work};
 use crate::verdict::Verdict;
 
 /// Each kind of file, and its extensions.
-const KINDS: [(&str, &str); 8] = [
+const KINDS: [(&str, &str); 9] = [
     ("model", "assets gltf glb fbx obj"),
     ("image", "png jpg jpeg webp gif bmp tga svg hdr exr ktx2 dds ase aseprite"),
     ("audio", "wav ogg opus flac mp3 mod s3m xm it"),
@@ -23,6 +27,13 @@ const KINDS: [(&str, &str); 8] = [
     ("map", "tmj tsj tj tmx tsx tx ldtk ldtkl"),
     ("data", "json xml toml yaml csv txt atlas asset"),
     ("script", "lua js"),
+    // What editors save and keep for themselves, which no game reads.
+    (
+        SOURCE_KIND,
+        "blend blend1 blend2 max ma mb c4d hip hiplc ztl zpr spp sbs psd psb xcf kra ora clip pdn \
+         afphoto afdesign ai sketch procreate spine tps aup aup3 als flp rpp import meta uid \
+         tiled-project tiled-session",
+    ),
 ];
 
 pub(crate) fn gather(
@@ -34,13 +45,16 @@ pub(crate) fn gather(
     written: &Written,
     verdict: &Verdict,
 ) -> Report {
-    let mut textures: Vec<_> = products.iter().flat_map(|it| &it.file.facts.textures).collect();
+    let mut textures: Vec<_> = products.iter().flat_map(|it| textures(it, written)).collect();
     let psnr = |texture: &TextureReport| texture.psnr.unwrap_or(f64::INFINITY);
     textures.sort_by(|(a, _), (b, _)| psnr(a).total_cmp(&psnr(b)));
-    let (textures, previews) = textures.into_iter().cloned().unzip();
+    let (textures, previews) = textures.into_iter().unzip();
+    let mut models: Vec<_> = products.iter().filter_map(|it| model(it, written)).collect();
+    models.sort_by_key(|model| Reverse(model.stored_bytes));
+    let images = if request.reports.is_empty() { &[][..] } else { &plan.images_without_rule };
 
     let work: Vec<Work> = products.iter().filter_map(|it| it.work.clone()).chain(repairs).collect();
-    let textures_encoded = work.iter().map(|work| work.textures.len()).sum();
+    let textures_encoded = work.iter().map(|work| work.textures_encoded).sum();
     let rebuilt = work.into_iter().flat_map(|work| [work.product].into_iter().chain(work.textures));
 
     let files: Vec<FileReport> = products.iter().map(|it| file(project, it, written)).collect();
@@ -60,14 +74,32 @@ pub(crate) fn gather(
         packs: packs.collect(),
         kinds: kinds(&files),
         files,
+        models,
         textures,
         textures_encoded,
+        savings: savings::estimate(project.sources, images, request.scope.target),
         left_out: plan.left_out.clone(),
         rebuilt: rebuilt.chain(written.contents.rebuilt.iter().cloned()).collect(),
         warnings,
         notes,
         previews,
     }
+}
+
+fn textures(product: &Product<'_>, written: &Written) -> Vec<(TextureReport, Option<Previews>)> {
+    let mut textures = product.file.facts.textures.clone();
+    let stored =
+        written.contents.shares.get(product.path()).into_iter().flat_map(|it| &it.textures);
+    textures.iter_mut().zip(stored).for_each(|((texture, _), &bytes)| texture.stored_bytes = bytes);
+    textures
+}
+
+fn model(product: &Product<'_>, written: &Written) -> Option<ModelReport> {
+    let mut model = product.file.facts.model.clone()?;
+    if let Some(share) = written.contents.shares.get(product.path()) {
+        model.stored_bytes = share.stored + share.shared;
+    }
+    Some(model)
 }
 
 fn file(project: &Project<'_>, product: &Product<'_>, written: &Written) -> FileReport {

@@ -3,7 +3,7 @@
 //! | To | Use |
 //! |---|---|
 //! | check the pack manifest, file names and links | [`Check`] |
-//! | check, convert glTF to `.assets`, and pack | [`Cook`] |
+//! | check, convert glTF to `.assets` and images to KTX2, and pack | [`Cook`] |
 //! | do that whenever a source changes | [`Watch`] |
 //! | shrink the build cache | [`Prune`] |
 //! | build, list or extract a `.skap` | `skap`, behind the default feature of that name |
@@ -24,6 +24,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! The default feature `exr` lets rules cook OpenEXR images.
 //! The feature `fbx` lists the links of FBX models too, and needs a C compiler. Without it, each
 //! gets a warning that it was not scanned.
 
@@ -44,6 +45,7 @@ mod plan;
 mod project;
 mod report;
 mod request;
+mod savings;
 mod site;
 mod step;
 mod stop;
@@ -61,8 +63,8 @@ pub use cook::Cook;
 pub use dry_run::{Check, Findings};
 pub use project::{MANIFEST_FILE_NAME, SETTINGS_FILE_NAME};
 pub use report::{
-    Cause, FileReport, KindReport, LeftOut, Mode, OutputFile, PackReport, Rebuilt, Report,
-    TextureReport,
+    Cause, FileReport, ImageSaving, KindReport, LeftOut, Mode, ModelReport, OutputFile, PackReport,
+    Rebuilt, Report, TextureReport,
 };
 pub use request::{Compression, Output};
 pub use watch::Watch;

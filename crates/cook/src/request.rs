@@ -24,7 +24,7 @@ pub enum Output {
     EagerPage(PathBuf),
     /// This web page, under its own name, with a lazy build inside it.
     LazyPage(PathBuf),
-    /// A layer to lay over the sources while developing: the converted models, and a deletion
+    /// A layer to lay over the sources while developing: the converted models and images, and a deletion
     /// marker for each source that will not ship.
     Loose,
 }

@@ -1,6 +1,6 @@
 // Loads a build of `rpack cook` in a browser, from separate files or from inside the page.
 // One file with no dependencies, so that a game can copy it as it is. MIT OR Apache-2.0.
-// A compressed build brings its own decoder, lysa-packs.wasm, which is loaded from beside its packs.
+// Compressed packs need the decoder lysa-packs.wasm, which is loaded from beside them.
 //
 //   const packs = await openPacks();
 //   packs.request("audio", (status) => status.state === "ready" && play(packs.read("audio/a.ogg")));
@@ -448,7 +448,7 @@ async function openBuild({ url = ".", timeout = 30_000 }) {
 
   /** @type {Decoder | undefined} */
   let decoder;
-  const loadDecoder = async () => (decoder ??= await instantiate(join(await fetchUpTo("lysa-packs.wasm", MAX_DECODER))));
+  const loadDecoder = async () => (decoder ??= await instantiate(fetchUpTo("lysa-packs.wasm", MAX_DECODER).then(join)));
   return { json, catalog, boot, first, fetchPack, loadDecoder };
 }
 
@@ -461,12 +461,12 @@ function fetchBoot(boot, fetchPack) {
   return attempt().catch((error) => (["WrongSize", "WrongHash"].includes(error.kind) ? attempt() : Promise.reject(error)));
 }
 
-/** @param {Bytes} code */
+/** @param {Promise<Bytes>} code */
 async function instantiate(code) {
   try {
-    return /** @type {Decoder} */ ((await WebAssembly.instantiate(code)).instance.exports);
+    return /** @type {Decoder} */ ((await WebAssembly.instantiate(await code)).instance.exports);
   } catch (error) {
-    throw new PackError("Fetch", `lysa-packs.wasm cannot be run: ${error}`);
+    throw new PackError("Fetch", `lysa-packs.wasm cannot be run: ${error}; \`rpack web-module --decoder DIR\` writes it`);
   }
 }
 

@@ -198,6 +198,18 @@ fn a_watch_tells_each_warning_once_and_ctrl_c_leaves_no_work_folder() {
 }
 
 #[test]
+fn the_decoder_is_written_on_request_and_stays_beside_an_eager_pack() {
+    let game = game();
+    game.rpack("cook assets -o out --target mobile").succeeds();
+    game.rpack("web-module --decoder out").succeeds();
+    game.write("assets/more.txt", "more");
+    game.rpack("cook assets -o out --target mobile").succeeds();
+    assert_eq!(game.read("out/lysa-packs.wasm"), lysa_lazy_packs::WASM_READER);
+    game.rpack("cook assets -o out").succeeds();
+    assert!(!game.path("out/lysa-packs.wasm").exists());
+}
+
+#[test]
 fn each_kind_of_pack_replaces_the_others_and_verifies() {
     let game = game();
     for (flags, magic) in [
@@ -209,7 +221,7 @@ fn each_kind_of_pack_replaces_the_others_and_verifies() {
         let run = game.rpack(&format!("cook assets -o out {flags}"));
         assert!(run.succeeds().starts_with("Cooked") && run.stdout.contains("game.rpack (eager"));
         assert!(game.read("out/game.rpack").starts_with(&magic), "{flags}");
-        assert_eq!(game.path("out/lysa-packs.wasm").exists(), !flags.is_empty());
+        assert_eq!(std::fs::read_dir(game.path("out")).unwrap().count(), 1, "{flags}");
         game.rpack("verify out/game.rpack").succeeds();
     }
 }

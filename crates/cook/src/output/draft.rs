@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use lysa_diagnostics::{Doing, Error};
 use lysa_replace::replace_file;
 use lysa_vfs::FileStamp;
-use serde::{Deserialize, Serialize};
 
+use super::shares::Share;
 use crate::hash::Hash;
 use crate::report::{OutputFile, Rebuilt};
 use crate::stop::Stop;
@@ -33,14 +33,6 @@ pub(super) struct Entry {
 pub(super) struct PreviousFile {
     pub hash: Hash,
     pub stamp: FileStamp,
-}
-
-/// What a file of the game takes in its pack.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Share {
-    pub stored: u64,
-    /// What it would take besides, if no earlier file held the same.
-    pub shared: u64,
 }
 
 /// What one form of output has written.

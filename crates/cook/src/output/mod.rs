@@ -5,6 +5,7 @@ mod forms;
 mod ownership;
 mod packs;
 mod publish;
+mod shares;
 mod staging;
 
 pub(crate) use forms::write;

@@ -10,13 +10,14 @@ use lysa_diagnostics::{Doing, Error};
 use lysa_lazy_packs::{
     Catalog, EAGER_FILE_NAME, GAME, PackInfo, WASM_READER, WASM_READER_FILE_NAME,
 };
-use lysa_pack::{COMPRESSION_VERSION, Format, PackBuilder, PackedFile};
+use lysa_pack::{COMPRESSION_VERSION, Format, PackBuilder};
 use lysa_replace::Replacement;
 use lysa_vfs::FileStamp;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::draft::{Contents, Draft, Entry, Share};
+use super::draft::{Contents, Draft, Entry};
+use super::shares::{self, Share};
 use crate::cache::{Cache, DAMAGED, Recipe};
 use crate::hash::Hash;
 use crate::project::Project;
@@ -47,7 +48,7 @@ struct Record {
 
 impl Packer<'_> {
     /// One pack of everything, or one for each of the manifest's and their catalog. Compressed packs
-    /// come with the decoder that the JavaScript module needs for them.
+    /// in a form that is made for the web come with the decoder that the JavaScript module needs.
     pub(super) fn write(
         &self,
         draft: &Draft<'_>,
@@ -83,7 +84,11 @@ impl Packer<'_> {
                 .map_err(|error| Error::refused(Catalog::FILE_NAME.as_ref(), error.to_string()))?;
             contents.entries.push(draft.put(Catalog::FILE_NAME, catalog.to_json().as_bytes())?);
         }
-        if self.request.compression() != Compression::None {
+        // One that somebody has put beside an eager pack is served from there, so it is renewed.
+        let is_beside = |name| draft.previous.is_some_and(|folder| folder.join(name).is_file());
+        let was_asked_for = is_beside(WASM_READER_FILE_NAME) && is_beside(EAGER_FILE_NAME);
+        let is_for_web = lazy || self.request.page().is_some() || was_asked_for;
+        if is_for_web && self.request.compression() != Compression::None {
             contents.entries.push(draft.put(WASM_READER_FILE_NAME, WASM_READER)?);
         }
         Ok(contents)
@@ -148,13 +153,12 @@ impl Packer<'_> {
         let measure = || PackInfo::measure(GAME, open()?, Vec::new());
         let (hash, info) =
             rayon::join(|| Hash::of_file(path, stop), || lazy.then(measure).transpose());
-        let share = |file: &PackedFile| Share { stored: file.stored_len, shared: file.shared_len };
-        let shares = report.files.iter().map(|file| (file.path.clone(), share(file)));
+        let shares = shares::measure(path, self.request.compression(), &report.files, members);
         Ok(Record {
             hash: hash.doing("read", path)?,
             bytes: report.len,
             sha256: info.doing("read", path)?.map(|info| info.sha256),
-            shares: shares.collect(),
+            shares: shares.doing("read", path)?,
             stamp: FileStamp::of(path).ok().and_then(lasting),
         })
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use lysa_diagnostics::{Fault, FaultKind};
 
+use super::images;
 use super::mentions::named_in_text;
 use crate::check;
 use crate::project::Project;
@@ -17,6 +18,8 @@ pub(crate) struct Plan<'a> {
     pub steps: Vec<Step<'a>>,
     /// Sorted by path.
     pub left_out: Vec<LeftOut>,
+    /// The images that ship as they are only because no rule matches them.
+    pub images_without_rule: Vec<&'a str>,
 }
 
 impl<'a> Plan<'a> {
@@ -33,14 +36,17 @@ impl<'a> Plan<'a> {
             steps.iter_mut().for_each(|step| last_good.restore_inputs(step, project));
         }
         let absorbed = absorbed(project, &steps);
-        steps.extend(assets.filter(|path| !absorbed.contains_key(path)).map(Step::copy));
+        let mut others: Vec<Step> =
+            assets.filter(|path| !absorbed.contains_key(path)).map(Step::copy).collect();
+        let images_without_rule = images::apply_rules(project, scope.target, &mut others, faults);
+        steps.extend(others);
         steps.sort_by(|a, b| (&a.product, !a.is_copy()).cmp(&(&b.product, !b.is_copy())));
         check_products(&steps, faults);
 
         let mut left_out: Vec<LeftOut> =
             project.sources.left_out.values().cloned().chain(absorbed.into_values()).collect();
         left_out.sort_by(|a, b| a.path.cmp(&b.path));
-        Self { steps, left_out }
+        Self { steps, left_out, images_without_rule }
     }
 
     /// A loose build lies over the sources, so it needs no copies.

@@ -5,6 +5,7 @@ mod config;
 mod graph;
 mod manifest;
 mod read;
+mod rules;
 mod settings;
 mod sources;
 mod values;

@@ -21,7 +21,7 @@ pub(crate) struct Project<'a> {
 impl<'a> Project<'a> {
     /// Adds a fault for whatever cannot be read, and goes on without it.
     pub fn read(sources: &'a Sources, faults: &mut Vec<Fault>) -> Self {
-        faults.extend(sources.settings_fault.clone());
+        faults.extend(sources.settings_faults.iter().cloned());
         let manifest = sources.manifest_file.as_ref().and_then(|it| Manifest::parse(it, faults));
         let assets: Vec<&str> = sources.paths().collect();
         let graph = Graph::read(sources, &assets, faults);

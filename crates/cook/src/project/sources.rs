@@ -28,9 +28,9 @@ pub(crate) struct Sources {
     pub skipped: Vec<Skipped>,
     /// The patterns of `ignore` and `include` that match nothing.
     pub unmatched: Vec<Pattern>,
-    /// The defaults, if there is no file or it has a fault.
+    /// The defaults, if there is no file or it has an error.
     pub settings: Settings,
-    pub settings_fault: Option<Fault>,
+    pub settings_faults: Vec<Fault>,
     pub settings_file: Option<Bytes>,
     pub manifest_file: Option<Bytes>,
 }
@@ -58,7 +58,8 @@ impl Sources {
             }
             None => (SETTINGS_FILE_NAME.into(), read_at_top(&dir, SETTINGS_FILE_NAME)?),
         };
-        let (settings, settings_fault) = Settings::parse(&name, settings_file.as_deref());
+        let (settings, settings_faults) =
+            Settings::parse(&name, settings_file.as_deref(), scope.target);
         let mut filter = scope.filter.clone();
         filter.exclude.extend(settings.ignore().cloned());
         filter.include.extend(settings.include().cloned());
@@ -82,7 +83,7 @@ impl Sources {
             unmatched: selected.unmatched,
             manifest_file: read_at_top(&dir, MANIFEST_FILE_NAME)?,
             settings,
-            settings_fault,
+            settings_faults,
             settings_file,
             root,
         };

@@ -5,8 +5,11 @@ use std::path::PathBuf;
 use lysa_diagnostics::Fault;
 use serde::Serialize;
 
-use super::texture::{Previews, TextureReport};
+use super::model::ModelReport;
+use super::texture::{ImageSaving, Previews, TextureReport};
 use crate::request::Compression;
+
+pub(crate) const SOURCE_KIND: &str = "source";
 
 /// What a build made. It displays as a short summary, and `{:#}` adds why each thing was rebuilt.
 #[derive(Clone, Debug, Serialize)]
@@ -32,10 +35,14 @@ pub struct Report {
     pub kinds: Vec<KindReport>,
     /// Every file that the game can read from the output, by path.
     pub files: Vec<FileReport>,
-    /// The converted models' textures, the most damaged first if that was measured.
+    /// The converted models, the largest download first.
+    pub models: Vec<ModelReport>,
+    /// Their textures and the cooked images, the most damaged first if that was measured.
     pub textures: Vec<TextureReport>,
     /// How many of them were encoded, as the cache lacked them.
     pub textures_encoded: usize,
+    /// What a rule would save on each image that has none, the most first, if that was measured.
+    pub savings: Vec<ImageSaving>,
     /// What lies in the asset folder but is not shipped, by path.
     pub left_out: Vec<LeftOut>,
     /// The work that was done.
@@ -118,7 +125,7 @@ pub struct FileReport {
     pub path: String,
     /// The manifest's pack for its source.
     pub pack: String,
-    /// Such as `model`, `image` or `audio`, going by its extension.
+    /// Such as `model`, `image` or `audio`, going by its extension. An editor's own file is a `source`.
     pub kind: &'static str,
     /// The size of its source, with the side files of a converted model.
     pub source_bytes: u64,
@@ -167,10 +174,17 @@ pub enum Cause {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Rebuilt {
-    /// A model, one of its textures, a pack or a page.
+    /// A model, one of its textures, an image, a pack or a page.
     pub what: String,
     /// What changed, or what the cache lacked.
     pub reason: String,
+}
+
+impl Report {
+    /// The shipped files that look like an editor's own, such as `.blend`, `.psd` and `.import`.
+    pub fn shipped_sources(&self) -> impl Iterator<Item = &FileReport> {
+        self.files.iter().filter(|file| file.kind == SOURCE_KIND)
+    }
 }
 
 impl LeftOut {

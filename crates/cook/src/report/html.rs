@@ -7,8 +7,9 @@ use bytesize::ByteSize;
 use lysa_diagnostics::{Fault, FaultKind, counted};
 
 use super::figures::{FileReport, Report};
-use super::table::Cell::{self, Bar, Label, Number, Picture, Text};
+use super::table::Cell::{self, Bar, Figure, Label, Number, Text};
 use super::table::table;
+use super::texture::{ImageSaving, TextureReport};
 
 const HEAD: &str = include_str!("head.html");
 /// The JSON report lists every file.
@@ -21,9 +22,12 @@ impl Display for Page<'_> {
         f.write_str(HEAD)?;
         self.summary(f)?;
         self.faults(f)?;
+        self.shipped_sources(f)?;
         self.totals(f)?;
         self.files(f)?;
+        self.models(f)?;
         self.textures(f)?;
+        self.savings(f)?;
         let left_out = self.0.left_out.iter().map(|it| [text(&it.path), text(&it.reason)]);
         table(f, "Left out", ["Path", "Reason"], left_out)
     }
@@ -40,6 +44,21 @@ impl Page<'_> {
             0 => {}
             shared => write!(f, " Storing equal data once saves {}.", ByteSize(shared))?,
         }
+        let Report { textures, savings, .. } = self.0;
+        if !textures.is_empty() {
+            let memory = ByteSize(textures.iter().map(|texture| texture.gpu_bytes).sum());
+            write!(f, " GPU memory for {}: <b>{memory}</b>.", counted(textures.len(), "texture"))?;
+        }
+        if !savings.is_empty() {
+            let sum = |size: fn(&ImageSaving) -> u64| ByteSize(savings.iter().map(size).sum());
+            write!(
+                f,
+                " For {} without a rule: {}, of which a rule in <code>textures</code> would save <b>{}</b>.",
+                counted(savings.len(), "image"),
+                sum(|image| image.gpu_bytes),
+                sum(ImageSaving::saved_bytes),
+            )?;
+        }
         writeln!(f, "</p>")
     }
 
@@ -49,7 +68,7 @@ impl Page<'_> {
             self.0.warnings.iter().filter(move |fault| wanted(fault.kind)).map(row)
         };
         let lost = warnings(|kind| kind == FaultKind::Conversion);
-        table(f, "Lost or changed in conversion", ["Model", "What"], lost)?;
+        table(f, "Lost or changed in conversion", ["File", "What"], lost)?;
         let not_shown = warnings(|kind| kind == FaultKind::LysaView);
         table(f, "Kept, but not shown by Lysa", ["Model", "What"], not_shown)?;
         let others = warnings(|kind| !matches!(kind, FaultKind::Conversion | FaultKind::LysaView));
@@ -95,29 +114,75 @@ impl Page<'_> {
         list("Files that share the most with others", |file| file.shared_bytes)
     }
 
+    fn shipped_sources(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut files: Vec<_> = self.0.shipped_sources().collect();
+        files.sort_by_key(|file| Reverse(file.stored_bytes));
+        let rows = files.iter().map(|file| [text(&file.path), size(file.stored_bytes)]);
+        table(f, "Shipped files that look like sources", ["File", "Download"], rows)?;
+        if !files.is_empty() {
+            writeln!(f, "<p>If the game does not read them, add them to <code>ignore</code>.</p>")?;
+        }
+        Ok(())
+    }
+
+    fn models(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let rows = self.0.models.iter().map(|model| {
+            let [stored, gpu] = [model.stored_bytes, model.gpu_bytes].map(size);
+            let [position, motion] = [model.position_error, model.motion_error].map(distance);
+            let psnr = decibels(model.psnr);
+            [text(&model.path), count(model.triangles), stored, gpu, psnr, position, motion]
+        });
+        let headings = [
+            "Model",
+            "Triangles",
+            "Download",
+            "GPU memory",
+            "Worst PSNR",
+            "Vertex error",
+            "Motion error",
+        ];
+        table(f, "Models", headings, rows)
+    }
+
     fn textures(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let facts = |format: &str, (width, height), bytes| {
-            Label(format!("{width} × {height}\n{}\n{format}", ByteSize(bytes)))
-        };
         let rows = self.0.textures.iter().zip(&self.0.previews).map(|(texture, previews)| {
-            let [before, after] = match previews {
-                Some(previews) => [Picture(&previews.before), Picture(&previews.after)],
-                None => [text(""), text("")],
+            let TextureReport { name, role, source, model, .. } = texture;
+            let names = match texture.is_standalone() {
+                true => format!("{name} ({role})"),
+                false => format!("{name} ({role})\nfrom {source}\nin {model}"),
             };
-            let names = format!(
-                "{} ({})\nfrom {}\nin {}",
-                texture.name, texture.role, texture.source, texture.model
-            );
+            let before =
+                format!("{}\n{}", sides(texture.source_size), ByteSize(texture.source_bytes));
+            let after = format!("{}\n{}", sides(texture.size), texture.format);
             [
-                Number(texture.psnr.map(|psnr| format!("{psnr:.2} dB")).unwrap_or_default()),
                 Text(names),
-                before,
-                facts("", texture.source_size, texture.source_bytes),
-                after,
-                facts(&texture.format, texture.size, texture.bytes),
+                Figure(previews.as_ref().map(|it| it.before.as_str()), before),
+                Figure(previews.as_ref().map(|it| it.after.as_str()), after),
+                size(texture.stored_bytes),
+                size(texture.gpu_bytes),
+                decibels(texture.psnr),
             ]
         });
-        table(f, "Textures, worst first", ["PSNR", "Texture", "Source", "", "Result", ""], rows)
+        let headings = ["Texture", "Source", "Result", "Download", "GPU memory", "PSNR"];
+        table(f, "Textures, worst first", headings, rows)
+    }
+
+    fn savings(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let savings = &self.0.savings;
+        let rows = savings.iter().map(|image| {
+            let [now, then, saved] =
+                [image.gpu_bytes, image.cooked_gpu_bytes, image.saved_bytes()].map(size);
+            [
+                text(&image.path),
+                Number(sides(image.size)),
+                now,
+                Label(image.format.clone()),
+                then,
+                saved,
+            ]
+        });
+        let headings = ["Image", "Pixels", "GPU memory", "With a rule", "GPU memory", "Saved"];
+        table(f, "Images without a rule", headings, rows)
     }
 
     fn stored_bytes(&self) -> u64 {
@@ -135,6 +200,20 @@ fn count(files: usize) -> Cell<'static> {
 
 fn size(bytes: u64) -> Cell<'static> {
     Number(ByteSize(bytes).to_string())
+}
+
+fn sides((width, height): (u32, u32)) -> String {
+    format!("{width} × {height}")
+}
+
+fn decibels(psnr: Option<f64>) -> Cell<'static> {
+    Number(psnr.map(|psnr| format!("{psnr:.2} dB")).unwrap_or_default())
+}
+
+fn distance(error: Option<f32>) -> Cell<'static> {
+    Number(
+        error.filter(|&error| error > 0.0).map_or("exact".into(), |error| format!("{error:.1e}")),
+    )
 }
 
 fn sizes(raw: u64, stored: u64, shared: u64, whole: u64) -> [Cell<'static>; 4] {

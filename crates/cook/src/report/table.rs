@@ -16,7 +16,8 @@ pub(super) enum Cell<'a> {
     Number(String),
     /// A size, drawn as its share of a whole.
     Bar(u64, u64),
-    Picture(&'a str),
+    /// The address of a picture, and the lines under it.
+    Figure(Option<&'a str>, String),
 }
 
 /// Writes nothing if there are no rows.
@@ -67,7 +68,12 @@ impl Display for Cell<'_> {
             Self::Bar(part, whole) => {
                 write!(f, "<td><meter value=\"{part}\" max=\"{whole}\"></meter></td>")
             }
-            Self::Picture(url) => write!(f, "<td><img alt=\"\" src=\"{}\"></td>", escaped(url)),
+            Self::Figure(url, caption) => {
+                f.write_str("<td class=\"label\">")?;
+                url.iter()
+                    .try_for_each(|url| write!(f, "<img alt=\"\" src=\"{}\">", escaped(url)))?;
+                write!(f, "{}</td>", escaped(caption))
+            }
         }
     }
 }

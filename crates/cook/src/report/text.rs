@@ -25,6 +25,9 @@ impl Display for Report {
             self.left_out
                 .iter()
                 .try_for_each(|it| writeln!(f, "left out {}: {}", it.path, it.reason))?;
+            self.shipped_sources().try_for_each(|it| {
+                writeln!(f, "shipped {}: it looks like an editor's own file", it.path)
+            })?;
             self.rebuilt
                 .iter()
                 .try_for_each(|it| writeln!(f, "built {}: {}", it.what, it.reason))?;
@@ -48,7 +51,11 @@ impl Display for Report {
             write!(f, "; {} of {textures} encoded", self.textures_encoded)?;
         }
         f.write_str(")")?;
-        self.write_left_out(f)
+        self.write_left_out(f)?;
+        match self.shipped_sources().count() {
+            0 => Ok(()),
+            count => write!(f, "; ships {} of an editor's own", counted(count, "file")),
+        }
     }
 }
 

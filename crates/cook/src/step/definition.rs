@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cache::{Recipe, Shelf};
 use crate::project::Sources;
-use crate::report::{Previews, TextureReport};
+use crate::report::{ModelReport, Previews, TextureReport};
 use crate::stop::{Stop, Stoppable};
 
 #[derive(Debug)]
@@ -33,6 +33,11 @@ pub(crate) struct Step<'a> {
 pub(crate) trait Maker: Debug + Send + Sync {
     /// Changes whenever the same inputs and options could give other bytes.
     fn version(&self) -> String;
+
+    /// Adds every field to `recipe`. A maker that wraps options lets them go by their own names.
+    fn describe(&self, recipe: Recipe) -> Recipe {
+        recipe.options(&self)
+    }
 
     /// Where the cache keeps the products.
     fn shelf(&self) -> Shelf;
@@ -58,8 +63,11 @@ pub(crate) struct Job<'a> {
 /// What a maker has to say. The cache keeps it, so that a later build can report the same.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Facts {
+    pub model: Option<ModelReport>,
+    /// They end the product, in this order.
     pub textures: Vec<(TextureReport, Option<Previews>)>,
     pub losses: Vec<Loss>,
+    pub warnings: Vec<String>,
     pub notes: Vec<String>,
     /// The names of the textures that the cache lacked.
     #[serde(skip)]
@@ -104,7 +112,7 @@ impl<'a> Step<'a> {
         let hashes = self.inputs.iter().map(|&input| Ok((input, sources.hash(input, stop)?)));
         let recipe = Recipe::new(&self.product).files(hashes.collect::<Result<Vec<_>, Error>>()?);
         Ok(match &self.maker {
-            Some(maker) => recipe.version(maker.version()).options(maker),
+            Some(maker) => maker.describe(recipe.version(maker.version())),
             None => recipe,
         })
     }

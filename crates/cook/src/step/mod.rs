@@ -9,6 +9,7 @@ mod model;
 mod product;
 mod repair;
 mod runner;
+mod texture;
 
 pub(crate) use definition::Step;
 pub(crate) use last_good::LastGood;
@@ -16,3 +17,4 @@ pub(crate) use model::{is_in_bundle, step as model_step};
 pub(crate) use product::{Product, Work};
 pub(crate) use repair::CacheRepair;
 pub(crate) use runner::Runner;
+pub(crate) use texture::{default_options as default_texture_options, step as texture_step};

@@ -9,7 +9,7 @@ use lysa_vfs::AssetPath;
 use super::definition::{Facts, Job, Loss, Maker, Step};
 use crate::cache::Shelf;
 use crate::project::{Project, SETTINGS_FILE_NAME};
-use crate::report::{Previews, TextureReport};
+use crate::report::{ModelReport, Previews, TextureReport};
 use crate::request::Scope;
 
 /// How many things of one kind a warning names.
@@ -27,8 +27,9 @@ pub(crate) fn step<'a>(
     if !is_model || !scope.convert || is_in_bundle(source) || !project.settings.converts(source) {
         return None;
     }
-    let mut options = project.settings.options_for(source);
+    let mut options = Options::default();
     options.target = scope.target;
+    project.settings.apply_to_model(source, &mut options);
     Some(Step {
         source,
         inputs: project.graph.targets_of(source).chain([source]).collect(),
@@ -71,10 +72,16 @@ impl Maker for Options {
         let conversion = Conversion::prepare(job.file, side_file, self).map_err(failed)?;
         let report = conversion.write(job.output, job.hooks).map_err(failed)?;
 
-        let texture = |image| (TextureReport::new(source, product, image), Previews::of(image));
+        let textures = report.images.iter().map(|image| {
+            let previews = image.comparison.as_ref().and_then(Previews::of);
+            (TextureReport::of_model(source, product, image), previews)
+        });
+        let textures: Vec<_> = textures.collect();
         let encoded = report.images.iter().filter(|image| !image.cached);
         Ok(Facts {
-            textures: report.images.iter().map(texture).collect(),
+            model: Some(ModelReport::new(product, &report, textures.iter().map(|(it, _)| it))),
+            textures,
+            warnings: Vec::new(),
             losses: report.losses.iter().map(describe).collect(),
             notes: report.notes.iter().map(ToString::to_string).collect(),
             encoded: encoded.map(|image| image.name.clone()).collect(),

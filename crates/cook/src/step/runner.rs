@@ -130,6 +130,7 @@ impl Runner<'_> {
         let textures = Textures::new(self.cache);
         let mut hooks = Hooks::default();
         hooks.cache = Some(&textures);
+        hooks.cancel = Some(&stop.0);
         hooks.compare = self.measures();
 
         let path = self.cache.path(maker.shelf(), recipe.key());
@@ -156,7 +157,7 @@ impl Runner<'_> {
         !self.request.reports.is_empty()
     }
 
-    /// The product's notes, and a warning for each kind of loss that the settings do not allow.
+    /// The product's notes and warnings, and one for each kind of loss that the settings do not allow.
     fn remarks(&self, Product { step, file, .. }: &Product<'_>) -> Vec<Fault> {
         let losses = file.facts.losses.iter();
         let losses = losses.filter(|loss| !self.project.settings.allows(step.source, &loss.kind));
@@ -164,9 +165,9 @@ impl Runner<'_> {
             let kind = if loss.is_kept { FaultKind::LysaView } else { FaultKind::Conversion };
             Fault::warning(kind, step.source, &loss.message)
         });
-        let notes = file.facts.notes.iter().map(|note| {
-            Fault::warning(FaultKind::Conversion, step.source, note).with_severity(Severity::Note)
-        });
-        losses.chain(notes).collect()
+        let warning =
+            |message: &String| Fault::warning(FaultKind::Conversion, step.source, message);
+        let notes = file.facts.notes.iter().map(|note| warning(note).with_severity(Severity::Note));
+        losses.chain(file.facts.warnings.iter().map(warning)).chain(notes).collect()
     }
 }

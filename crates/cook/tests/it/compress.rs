@@ -32,6 +32,7 @@ fn a_compressed_build_gives_back_the_plain_builds_files() {
     drop(vfs);
     for compression in COMPRESSIONS {
         for output in [Output::Eager, Output::Lazy] {
+            let decoder = (output == Output::Lazy).then_some(WASM_READER);
             let cook = game.cook(output).compression(compression);
             let report = cook.run().unwrap();
             let vfs = mount(&game);
@@ -40,7 +41,7 @@ fn a_compressed_build_gives_back_the_plain_builds_files() {
             }
             let (stored, raw) = (report.kinds[0].stored_bytes, report.kinds[0].bytes);
             assert!(0 < stored && stored < raw, "{stored} of {raw}");
-            assert_eq!(game.output()[WASM_READER_FILE_NAME], WASM_READER);
+            assert_eq!(game.output().get(WASM_READER_FILE_NAME).map(Vec::as_slice), decoder);
 
             let again = cook.run().unwrap();
             assert!(!again.changed && again.kinds[0].stored_bytes == stored);
@@ -85,14 +86,16 @@ fn the_report_tells_what_is_shared() {
 }
 
 #[test]
-fn a_recook_reads_no_unchanged_model_and_gives_a_cold_cooks_bytes() {
+fn a_recook_reads_no_unchanged_top_level_and_gives_a_cold_cooks_bytes() {
     for compression in COMPRESSIONS {
         let game = game();
+        // Shorter runs share frames with the changed ones, and so are read again.
+        game.paint_square("models/hull paint.png", 1, 256);
         game.paint_large("models/sail.png", 3);
         game.edit("models/twin.gltf", "hull%20paint", "sail");
         let cook = game.cook(Output::Eager).compression(compression);
         cook.run().unwrap();
-        // A read of either cached model would find this, and convert it again.
+        // A read of the ship's first level would find this, and convert it again.
         damage(&game, "models");
         game.paint_large("models/sail.png", 4);
         let report = cook.run().unwrap();
@@ -128,7 +131,8 @@ fn damage(game: &Game, shelf: &str) {
     let entries = tree(&shelf);
     assert!(!entries.is_empty());
     for (name, mut entry) in entries {
-        *entry.last_mut().unwrap() ^= 1;
+        let place = entry.len() / 4;
+        entry[place] ^= 1;
         fs::write(shelf.join(name), entry).unwrap();
     }
 }

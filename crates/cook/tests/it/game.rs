@@ -102,7 +102,7 @@ impl Game {
         self.paint_square(path, seed, 160);
     }
 
-    fn paint_square(&self, path: &str, seed: u32, side: u32) {
+    pub fn paint_square(&self, path: &str, seed: u32, side: u32) {
         let shade = |x: u32, y: u32, step: u32| (x * x * step + y * y * y * seed * seed) as u8;
         let pixel =
             |at: u32| [shade(at % side, at / side, seed), shade(at / side, at % side, seed), 200];

@@ -9,4 +9,5 @@ mod page;
 mod report;
 mod settings;
 mod shipped;
+mod textures;
 mod watch;

@@ -30,6 +30,7 @@ jobs:
           key: cook-${{ hashFiles('Cargo.lock', 'assets/**') }}
           restore-keys: cook-
 
+      # For an engine other than Lysa, add `--target desktop` or `--target mobile`.
       - run: cargo xtask pack --lazy
 
       - uses: actions/upload-artifact@v4
