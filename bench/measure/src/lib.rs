@@ -1,4 +1,6 @@
-//! The clock that all benchmarks share.
+//! The clock and the table that benchmarks share.
+
+pub mod table;
 
 use std::hint::black_box;
 use std::time::Instant;

@@ -6,16 +6,15 @@
 mod edits;
 mod game;
 mod reading;
-mod table;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use lysa_pack::patch::{self, Options};
 use lysa_rpack::framed::{Directory, Plan};
+use measure::table::{Table, Unit};
 
 use crate::game::Game;
-use crate::table::{Table, Unit};
 
 const DEFAULT_DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data");
 

@@ -9,8 +9,7 @@ use anyhow::Result;
 use lysa_frames::zstd::Decompressor;
 use lysa_rpack::framed::{Directory, File};
 use lysa_vfs::{Bytes, PackSource, Vfs, ZipSource};
-
-use crate::table::{Table, Unit};
+use measure::table::{Table, Unit};
 
 const ROUNDS: usize = 9;
 /// More than any frame's Zstandard data decodes to.

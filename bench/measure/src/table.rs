@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 pub enum Unit {
     Ratio,
     Bytes,
+    Decibels,
     /// The only one of which more is better.
     Gain,
     BytesPerSecond,
@@ -16,6 +17,7 @@ impl Unit {
         match self {
             Self::Ratio => format!("{value:.3}"),
             Self::Bytes => format!("{:.1} kB", value / 1e3),
+            Self::Decibels => format!("{value:.2} dB"),
             Self::Gain => format!("{value:.2}x"),
             Self::BytesPerSecond => format!("{:.0} MB/s", value / 1e6),
         }
