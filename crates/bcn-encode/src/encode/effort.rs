@@ -59,6 +59,12 @@ const fn round(factor: f32, depth: Depth) -> Round {
     Round { factor, gain: 0.01, depth }
 }
 
+/// A quick fit says little of what a lucky rounding can reach, so the bar is low. The spacings are
+/// those of a step of about one level in one, two or three channels.
+const fn smooth(depth: Depth) -> Option<Round> {
+    Some(Round { factor: 0.4, gain: -6.0, depth: depth.polished(1, 1) })
+}
+
 const NEVER: f32 = f32::MAX;
 
 // In BC1 to BC5, each quality tries all that the one below it does, so no block gets worse.
@@ -90,6 +96,7 @@ const FAST: Effort = Effort {
             },
             first: bc7(1),
             runners_up: Some(Round { gain: 4.0, ..round(1.05, bc7(1)) }),
+            smooth: None,
             finals: &[],
         },
     },
@@ -110,6 +117,7 @@ const BALANCED: Effort = Effort {
             },
             first: bc7(3),
             runners_up: Some(round(0.97, bc7(1))),
+            smooth: None,
             finals: &[],
         },
         ..FAST.bc7
@@ -140,6 +148,7 @@ const HIGH: Effort = Effort {
             },
             first: bc7(1),
             runners_up: Some(Round { gain: -4.0, ..round(0.85, bc7(1)) }),
+            smooth: smooth(bc7(1).spaced(&[0.7, 1.0, 1.3, 1.7, 2.0])),
             finals: &[round(0.92, bc7(7).polished(1, 1))],
         },
     },
@@ -167,6 +176,7 @@ const BEST: Effort = Effort {
             },
             first: bc7(2),
             runners_up: Some(round(0.4, bc7(2))),
+            smooth: smooth(bc7(3).spaced(&[0.4, 0.7, 1.0, 1.3, 1.7, 2.0, 2.6]).refitted(1)),
             finals: &[
                 round(0.7, bc7(7).polished(1, 1)),
                 round(0.93, bc7(16).refitted(1).polished(2, 2)),

@@ -14,7 +14,7 @@ use super::worker::Worker;
 use crate::{Error, Format, Quality, pixels};
 
 /// Changes whenever the same input may give other blocks. Put it in the key of a cache.
-pub const ENCODER_VERSION: u32 = 1;
+pub const ENCODER_VERSION: u32 = 2;
 
 /// Encodes an image of any size on the calling thread, as tight rows of blocks.
 ///

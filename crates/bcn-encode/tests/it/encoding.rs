@@ -56,6 +56,22 @@ fn psnr_never_falls_as_quality_rises() {
     }
 }
 
+/// Mode 6 can hold any greys within 14 levels, on a line that overshoots them.
+#[test]
+fn gentle_grey_gradients_are_nearly_exact_in_bc7() {
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut rgba = Vec::new();
+    for _ in 0..SIDE * SIDE / 16 {
+        let (floor, range) = (random.u8(10..230), random.u8(4..=12));
+        rgba.extend((0..16).map(|i| floor + i * range / 15).flat_map(|v| [v, v, v, 255]));
+    }
+    for quality in [Quality::High, Quality::Best] {
+        let blocks = Encoder::new(Format::Bc7, quality).encode(&rgba, 4, SIDE * SIDE / 4).unwrap();
+        let psnr = psnr(&rgba, &decode(&blocks, 4, SIDE * SIDE / 4, Format::Bc7), Format::Bc7);
+        assert!(psnr > 65.0, "{quality:?}: {psnr}");
+    }
+}
+
 /// A flat normal map is the common case: its 127 or 128 lies at a tie in BC1's midpoint.
 #[test]
 fn no_flat_colour_gets_worse_as_quality_rises() {

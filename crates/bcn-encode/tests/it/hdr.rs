@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use bcn_encode::{Error, HdrDecoder, HdrEncoder, Quality, TextureFormat};
+use bcn_encode::{ENCODER_VERSION, Error, HdrDecoder, HdrEncoder, Quality, TextureFormat};
 use half::f16;
 
-use crate::{QUALITIES, noise};
+use crate::{QUALITIES, digest, noise};
 
 const SIDE: u32 = 128;
 
@@ -60,7 +60,10 @@ fn pictures() -> [(&'static str, Vec<f32>); 3] {
     [
         ("sky", picture(SIDE, SIDE, |x, y, c| 14000 + x * (3 + c) + y * (9 - 4 * c) + x * y / 16)),
         ("sun", picture(SIDE, SIDE, |x, y, c| 12000 + 900_000 / (20 + c + x.abs_diff(60) + y))),
-        ("grain", picture(SIDE, SIDE, |x, y, _| 9000 + (x / 3 ^ y / 5) * 90 + random.u32(..200))),
+        (
+            "grain",
+            picture(SIDE, SIDE, |x, y, _| 9000 + ((x / 3) ^ (y / 5)) * 90 + random.u32(..200)),
+        ),
     ]
 }
 
@@ -166,6 +169,13 @@ fn threads_row_pitch_and_neighbours_change_no_block() {
         let alone = encoder.encode(&picture(4, 4, |x, y, c| bits(4 * column + x, y, c)), 4, 4);
         assert_eq!(alone.unwrap(), tight[16 * column as usize..][..16]);
     }
+}
+
+#[test]
+fn the_output_is_that_of_this_encoder_version() {
+    let rgb = edges().0;
+    let encode = |quality| HdrEncoder::new(quality).encode(&rgb, 4, 16000).unwrap();
+    assert_eq!((ENCODER_VERSION, digest(QUALITIES.into_iter().flat_map(encode))), (2, 0));
 }
 
 #[test]

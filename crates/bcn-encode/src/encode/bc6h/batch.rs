@@ -80,23 +80,22 @@ impl<S: Isa> Batch<S> {
 
     #[inline(always)]
     fn whole_moments(&self, sums: [Int<S>; 3]) -> Moments<S, 3> {
-        let pairs = &self.pairs;
-        // Half of the batch is as much as the registers hold.
-        let [first, second] = each!(|half| {
-            let mut products = [[HalfSum::zero(self.simd); 3]; 3];
-            for_pixels!(i step 2, {
-                for a in 0..3 {
-                    for b in 0..3 {
-                        if a <= b {
-                            products[a][b].add_products(half, pairs[a][i / 2], pairs[b][i / 2]);
-                        }
-                    }
-                }
-            });
-            products
-        });
+        let (first, second) = (self.half_products::<0>(), self.half_products::<1>());
         let products = each!(|a| each!(|b| HalfSum::join([first[a][b], second[a][b]])));
         Moments::new(each!(|c| sums[c].unsigned_real()), &products)
+    }
+
+    /// Half of the batch is as much as the registers hold.
+    #[inline(always)]
+    fn half_products<const HALF: usize>(&self) -> [[HalfSum<S>; 3]; 3] {
+        let mut products = [[HalfSum::zero(self.simd); 3]; 3];
+        for_pixels!(i step 2, {
+            unrolled!(AT in [0 1 2 4 5 8], {
+                let (a, b) = (AT / 3, AT % 3);
+                products[a][b].add_products(HALF, self.pairs[a][i / 2], self.pairs[b][i / 2]);
+            });
+        });
+        products
     }
 
     /// A pixel's position along `axis`, whose parts have 15 bits after the point. It wraps.

@@ -3,7 +3,7 @@
 use lysa_lanes::{Int, Isa, Mask, Real, dot, each, vectorised};
 
 use super::batch::{Batch, FINE};
-use super::effort::{Depth, Guess};
+use super::effort::Depth;
 use super::modes::{Stored, round_lines};
 use super::regression::{Line, Regression, Subset, regress, top_index};
 use super::shapes::Shape;
@@ -37,16 +37,9 @@ impl<S: Isa, const N: usize> Candidate<S, N> {
         }
     }
 
-    /// Fits `shape`, and takes the result wherever it has less error. Unless `measured`, the first
-    /// result is taken as it is.
+    /// Fits `shape`, and takes the result wherever it has less error.
     #[inline(always)]
-    pub fn improve(
-        &mut self,
-        batch: &Batch<S>,
-        shape: &Shape<S, N>,
-        depth: &Depth,
-        measured: bool,
-    ) {
+    pub fn improve(&mut self, batch: &Batch<S>, shape: &Shape<S, N>, depth: &Depth) {
         vectorised!(batch.simd, {
             let mut moments = [batch.moments; N];
             for s in 1..N {
@@ -54,17 +47,11 @@ impl<S: Isa, const N: usize> Candidate<S, N> {
                 moments[0] = moments[0].without(&moments[s]);
             }
             let subsets = each!(|s| Subset::new(&moments[s], shape.counts[s]));
-            let mut regressions = first_regressions(batch, shape, &subsets, depth.guesses);
+            let mut regressions = first_regressions(batch, shape, &subsets, depth.stretches);
             for &held in depth.rounds {
-                let mut lines = each!(|s| regressions[s].best_line(&subsets[s]));
-                let stored = round_lines(batch, &mut lines, held);
-                let mut indices = nearest_indices(batch, &shape.members, &lines);
-                shape.limit_anchors(&mut indices, top_index::<N>() / 2);
-                if !measured {
-                    (self.shape, self.stored, self.indices) = (shape.number, stored, indices);
-                    return;
-                }
-                regressions = regress(batch, &shape.members, &subsets, &indices);
+                let (lines, stored, indices) = round(batch, shape, &subsets, &regressions, held);
+                regressions =
+                    vectorised!(batch.simd, regress(batch, &shape.members, &subsets, &indices));
                 let mut error = regressions[0].error(&subsets[0], &lines[0]);
                 for s in 1..N {
                     error = error + regressions[s].error(&subsets[s], &lines[s]);
@@ -95,6 +82,39 @@ impl<S: Isa, const N: usize> Candidate<S, N> {
     }
 }
 
+impl<S: Isa> Candidate<S, 1> {
+    /// One guess and one round, whose error is not measured. Straight code is a quarter faster.
+    #[inline(always)]
+    pub fn quick(batch: &Batch<S>, stretch: f32) -> Self {
+        let shape = Shape::whole(batch.simd);
+        let subsets = [Subset::new(&batch.moments, shape.counts[0])];
+        let regressions = first_regressions(batch, &shape, &subsets, &[stretch]);
+        let (_, stored, indices) = round(batch, &shape, &subsets, &regressions, 1.0);
+        Self {
+            error: Real::splat(batch.simd, Self::UNFITTED),
+            shape: shape.number,
+            stored,
+            indices,
+        }
+    }
+}
+
+/// The best lines as a mode can store them, and the indices for those.
+#[inline(always)]
+fn round<S: Isa, const N: usize>(
+    batch: &Batch<S>,
+    shape: &Shape<S, N>,
+    subsets: &[Subset<S>; N],
+    regressions: &[Regression<S>; N],
+    held: f32,
+) -> ([Line<S>; N], Stored<S, N>, Channel<S>) {
+    let mut lines = each!(|s| regressions[s].best_line(&subsets[s]));
+    let stored = round_lines(batch, &mut lines, held);
+    let mut indices = nearest_indices(batch, &shape.members, &lines);
+    shape.limit_anchors(&mut indices, top_index::<N>() / 2);
+    (lines, stored, indices)
+}
+
 /// Finds each pixel's position along its subset's axis, and returns each subset's least and greatest.
 #[inline(always)]
 fn project<S: Isa, const N: usize>(
@@ -120,35 +140,31 @@ fn sign_towards_end<S: Isa>(past_middle: Int<S>) -> Real<S> {
     ((past_middle >> 15) * -2 - 1).real()
 }
 
-/// Spreads indices along each subset's axis as each guess says, and keeps the best for the subset.
+/// Spreads indices along each subset's axis with each stretch, and keeps the best for the subset.
 #[inline(always)]
 fn first_regressions<S: Isa, const N: usize>(
     batch: &Batch<S>,
     shape: &Shape<S, N>,
     subsets: &[Subset<S>; N],
-    guesses: &[Guess],
+    stretches: &[f32],
 ) -> [Regression<S>; N] {
     let (simd, members, top) = (batch.simd, &shape.members, top_index::<N>());
     let mut positions = [Int::splat(simd, 0); 16];
     let ranges = project(batch, members, subsets, &mut positions);
-    let middles = each!(|s| ranges[s][0] + ((ranges[s][1] - ranges[s][0]) >> 1));
+    let middles: [_; N] = each!(|s| ranges[s][0] + ((ranges[s][1] - ranges[s][0]) >> 1));
     let scales: [_; N] =
         each!(|s| (ranges[s][1] - ranges[s][0]).real().at_least(1.0).dividing(32.0 * 32768.0));
-    for_pixels!(i, {
-        positions[i] = positions[i] - members.pick(i, &middles);
-    });
     let anchors = shape.at_anchors(&positions);
-    let signs: [_; N] = each!(|s| sign_towards_end(anchors[s]));
+    let signs: [_; N] = each!(|s| sign_towards_end(anchors[s] - middles[s]));
 
     let mut best: Option<[Regression<S>; N]> = None;
-    for guess in guesses {
-        let steps = f32::from(top) + guess.stretch;
-        let scales = each!(|s| (scales[s] * steps).at_most(32767.0).round());
-        let offset = 16 * top + 16 + (guess.shift * 32.0) as i16;
-        let mut indices = positions;
-        for_pixels!(i, {
-            indices[i] =
-                ((positions[i].mul_q15(members.pick(i, &scales)) + offset) >> 5).clamp(0, top);
+    for stretch in stretches {
+        let steps = f32::from(top) + stretch;
+        let scales: [_; N] = each!(|s| (scales[s] * steps).at_most(32767.0).round());
+        let offsets = each!(|s| middles[s].mul_q15(scales[s]) - (16 * top + 16));
+        let indices = each!(|i| {
+            let scaled = positions[i].mul_q15(members.pick(i, &scales));
+            ((scaled - members.pick(i, &offsets)) >> 5).clamp(0, top)
         });
         let found = regress(batch, members, subsets, &indices);
         best = Some(match best {
@@ -156,7 +172,7 @@ fn first_regressions<S: Isa, const N: usize>(
             None => found,
         });
     }
-    let best = best.expect("every depth has a guess");
+    let best = best.expect("every depth has a stretch");
     each!(|s| best[s].turned(signs[s]))
 }
 

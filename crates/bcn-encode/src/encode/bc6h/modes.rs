@@ -110,32 +110,38 @@ pub(super) fn round_lines<S: Isa, const N: usize>(
     let (top, per_half) = (codes - 1.0, codes * (1.0 / HALVES as f32));
     let per_unit = batch.unit * per_half;
     let (step, top_lift) = (per_unit.dividing(1.0), top * 0.5 - 0.5);
+    // A code stands for the middle of its range, and decoding rounds down.
+    let origins: [_; 3] = each!(|c| (batch.origin[c] + 0.5) * per_half - 0.5);
+    let reaches: [_; 3] =
+        each!(|c| if N == 1 { wide } else { favoured.equals(c as i16).select(wide, narrow) });
+    let nothing = Real::splat(simd, 0.0);
+    let (mut limits, mut bases) = ([[nothing, top]; 3], [zero; 3]);
     let mut fields = [[[zero; 3]; 2]; N];
-    for c in 0..3 {
-        let reach = if N == 1 { wide } else { favoured.equals(c as i16).select(wide, narrow) };
-        // A code stands for the middle of its range, and decoding rounds down.
-        let origin = (batch.origin[c] + 0.5) * per_half - 0.5;
-        let (mut low, mut high, mut base) = (Real::splat(simd, 0.0), top, zero);
-        for s in 0..N {
-            let mut correction = Real::splat(simd, 0.0);
-            for end in 0..2 {
-                let wanted = lines[s].ends[end][c];
-                let code = ((wanted + correction) * per_unit + origin).max(low).min(high).whole();
+    let mut corrections = [nothing; 3];
+    unrolled!(END in [0 1 2 3], {
+        if END < 2 * N {
+            let (line, fields) = (&mut lines[END / 2 % N], &mut fields[END / 2 % N][END % 2]);
+            unrolled!(C in [0 1 2], {
+                let wanted = line.ends[END % 2][C] * per_unit + origins[C];
+                let aim = if END.is_multiple_of(2) { wanted } else { wanted + corrections[C] };
+                let code = aim.max(limits[C][0]).min(limits[C][1]).whole();
                 // The least and greatest codes stand for the very ends of the range.
                 let stretched = code * 1.5;
-                let value = (code.min(stretched - 0.5).max(stretched - top_lift) - origin) * step;
-                correction = (wanted - value) * lines[s].coupling;
-                lines[s].ends[end][c] = value;
-                if s + end == 0 {
-                    fields[0][0][c] = code.round();
-                    base = (!rung.equals(last as i16)).keep(code.round());
-                    low = low.max(code - reach.real());
-                    high = high.min(code + (reach - 1).real());
-                } else {
-                    fields[s][end][c] = (code.round() - base) & (reach + reach - 1);
+                let value = code.min(stretched - 0.5).max(stretched - top_lift);
+                if END.is_multiple_of(2) {
+                    corrections[C] = (wanted - value) * line.coupling;
                 }
-            }
+                line.ends[END % 2][C] = (value - origins[C]) * step;
+                if END == 0 {
+                    fields[C] = code.round();
+                    bases[C] = (!rung.equals(last as i16)).keep(code.round());
+                    let reach = reaches[C].real();
+                    limits[C] = [nothing.max(code - reach), top.min(code + reach - 1.0)];
+                } else {
+                    fields[C] = (code.round() - bases[C]) & (reaches[C] + reaches[C] - 1);
+                }
+            });
         }
-    }
+    });
     Stored { mode, fields }
 }

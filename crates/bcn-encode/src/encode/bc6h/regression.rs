@@ -3,7 +3,7 @@
 //! The same few sums give the best line for some indices and the error of any other line, so no
 //! pixel is ever decoded.
 
-use lysa_lanes::{HalfSum, Int, Isa, Moments, Real, dot, each, vectorised};
+use lysa_lanes::{HalfSum, Int, Isa, Moments, Real, dot, each};
 
 use super::batch::Batch;
 use crate::encode::subsets::Subsets;
@@ -62,21 +62,19 @@ pub(super) fn regress<S: Isa, const N: usize>(
     subsets: &[Subset<S>; N],
     indices: &Channel<S>,
 ) -> [Regression<S>; N] {
-    vectorised!(batch.simd, {
-        let per_index = (4 * 32768 / i32::from(top_index::<N>())) as i16;
-        let weights: Channel<S> = each!(|i| (indices[i] << 4).scale_q15(per_index) - END as i16);
-        // The first subset is what the second leaves, which needs no masks.
-        let mut sums = [weighted_sums(batch, &Subsets::whole(batch.simd), 0, &weights); N];
-        for s in 1..N {
-            sums[s] = weighted_sums(batch, members, s, &weights);
-            sums[0] = each!(|k| sums[0][k] - sums[s][k]);
-        }
-        each!(|s| {
-            let [.., sum, squares] = sums[s];
-            let mean_weight = sum * subsets[s].share;
-            let covariation = each!(|c| sums[s][c] - sum * subsets[s].mean[c]);
-            Regression { mean_weight, variation: squares - sum * mean_weight, covariation }
-        })
+    let per_index = (4 * 32768 / i32::from(top_index::<N>())) as i16;
+    let weights: Channel<S> = each!(|i| (indices[i] << 4).scale_q15(per_index) - END as i16);
+    // The first subset is what the second leaves, which needs no masks.
+    let mut sums = [weighted_sums(batch, &Subsets::whole(batch.simd), 0, &weights); N];
+    for s in 1..N {
+        sums[s] = weighted_sums(batch, members, s, &weights);
+        sums[0] = each!(|k| sums[0][k] - sums[s][k]);
+    }
+    each!(|s| {
+        let [.., sum, squares] = sums[s];
+        let mean_weight = sum * subsets[s].share;
+        let covariation = each!(|c| sums[s][c] - sum * subsets[s].mean[c]);
+        Regression { mean_weight, variation: squares - sum * mean_weight, covariation }
     })
 }
 

@@ -33,18 +33,23 @@ impl Kernel for Rows<'_> {
             let mut batch = Batch::new(simd);
             let mut narrowed = Narrowed::default();
             let mut staged = [[0; BLOCK_BYTES]; MAX_LANES];
+            let (mut row, mut column) = (0, 0);
             for first in (0..count).step_by(lanes) {
-                image.load(simd, first_row * across + first, &mut narrowed, &mut batch.fine);
+                image.load(simd, [column, first_row + row], &mut narrowed, &mut batch.fine);
                 batch.magnify();
                 let bits = search(&mut batch, effort);
-                let place = |block: usize| block / across * pitch + block % across * BLOCK_BYTES;
-                if first % across + lanes <= across {
-                    bits.store(&mut rows[place(first)..]);
+                if column + lanes <= across {
+                    bits.store(&mut rows[row * pitch + column * BLOCK_BYTES..]);
                 } else {
                     bits.store(staged.as_flattened_mut());
                     for (block, bytes) in (first..count).zip(&staged[..lanes]) {
-                        rows[place(block)..][..BLOCK_BYTES].copy_from_slice(bytes);
+                        let place = block / across * pitch + block % across * BLOCK_BYTES;
+                        rows[place..][..BLOCK_BYTES].copy_from_slice(bytes);
                     }
+                }
+                column += lanes;
+                if column >= across {
+                    (row, column) = (row + column / across, column % across);
                 }
             }
         });
@@ -54,20 +59,23 @@ impl Kernel for Rows<'_> {
 #[inline(always)]
 fn search<S: Isa>(batch: &mut Batch<S>, effort: &HdrEffort) -> Bits<S, 8> {
     let simd = batch.simd;
+    if effort.shapes.is_empty() {
+        return pack::one_subset(&Candidate::quick(batch, effort.one_line.stretches[0]));
+    }
     let mut one = Candidate::new(simd);
-    one.improve(batch, &Shape::whole(simd), &effort.one_line, !effort.shapes.is_empty());
+    one.improve(batch, &Shape::whole(simd), &effort.one_line);
     let mut bits = pack::one_subset(&one);
     let worth_more = Real::splat(simd, NEGLIGIBLE).less(one.error * batch.unit * batch.unit);
-    if effort.shapes.is_empty() || !worth_more.any() {
+    if !worth_more.any() {
         return bits;
     }
     batch.prepare_subsets();
     let mut keys = [Real::splat(simd, 0.0); HdrEffort::MOST_SHAPES];
     let keys = &mut keys[..effort.shapes.len()];
-    rank(batch, effort, keys);
+    rank(batch, effort.shapes_predicted, keys);
     let mut two = Candidate::new(simd);
     for (key, depth) in keys.iter().zip(effort.shapes) {
-        two.improve(batch, &Shape::numbered(key.tag(31)), depth, true);
+        two.improve(batch, &Shape::numbered(key.tag(31)), depth);
     }
     bits.replace_where(worth_more & two.error.less(one.error), &pack::two_subsets(&two));
     bits

@@ -6,13 +6,18 @@
 use lysa_lanes::{Int, Isa, Place, Real, dot, each, vectorised};
 
 use super::batch::{Batch, FINE};
-use super::effort::HdrEffort;
 use crate::encode::bc7::TWO_SUBSETS;
 use crate::encode::moments::moments_of;
 use crate::encode::subsets::Subsets;
 use crate::encode::tile::Channel;
 
 const SHAPES: usize = 32;
+
+/// The share of a distance along the block's own line that does not count, as one line covers it.
+const FLATTENING: f32 = 0.78;
+
+/// The share of the spread along a subset's line that falls between its eight positions.
+const SPACING: f32 = 0.008;
 
 /// The second subset's pixels as 16 bits, its size, its anchor, and the fraction that turns its
 /// squared sum into the variance between the two subsets, by shape.
@@ -87,15 +92,15 @@ impl<S: Isa, const N: usize> Shape<S, N> {
     }
 }
 
-/// Fills `best` with the numbers of the most promising shapes, out of `effort.shapes_predicted`.
+/// Fills `best` with the numbers of the most promising shapes, out of `predicted`.
 #[inline(always)]
-pub(super) fn rank<S: Isa>(batch: &Batch<S>, effort: &HdrEffort, best: &mut [Real<S>]) {
+pub(super) fn rank<S: Isa>(batch: &Batch<S>, predicted: usize, best: &mut [Real<S>]) {
     vectorised!(batch.simd, {
         let simd = batch.simd;
-        let separations = separations(batch, effort.flattening);
+        let separations = separations(batch);
         best.fill(Real::splat(simd, f32::MAX));
         let mut taken = Int::splat(simd, i16::MAX);
-        for place in 0..effort.shapes_predicted.max(best.len()) {
+        for place in 0..predicted.max(best.len()) {
             // Those that are not below the last one taken wrap round to great distances.
             let mut distance = Int::splat(simd, -1);
             for &separation in &separations {
@@ -103,12 +108,11 @@ pub(super) fn rank<S: Isa>(batch: &Batch<S>, effort: &HdrEffort, best: &mut [Rea
             }
             taken = taken - 1 - distance;
             let number = taken & 31;
-            if effort.shapes_predicted <= best.len() {
+            if predicted <= best.len() {
                 best[place] = Real::splat(simd, 1.0).tagged(number);
                 continue;
             }
-            let mut key =
-                predicted_error(batch, &Shape::numbered(number), effort.along).tagged(number);
+            let mut key = predicted_error(batch, &Shape::numbered(number)).tagged(number);
             for kept in &mut *best {
                 (*kept, key) = (kept.min(key), kept.max(key));
             }
@@ -117,17 +121,17 @@ pub(super) fn rank<S: Isa>(batch: &Batch<S>, effort: &HdrEffort, best: &mut [Rea
 }
 
 #[inline(always)]
-fn predicted_error<S: Isa>(batch: &Batch<S>, shape: &Shape<S, 2>, along: f32) -> Real<S> {
+fn predicted_error<S: Isa>(batch: &Batch<S>, shape: &Shape<S, 2>) -> Real<S> {
     let second = moments_of(&batch.units, &shape.members, 1);
     let parts = [batch.moments.without(&second), second];
     let [first, second] = each!(|s| parts[s].scatter(shape.counts[s].dividing(1.0)).spread());
     let spread = first.plus(second);
-    (spread.off + spread.along * along).at_least(1.0)
+    (spread.off + spread.along * SPACING).at_least(1.0)
 }
 
 /// How far apart each shape's subsets' means lie, with the shape in the low bits.
 #[inline(always)]
-fn separations<S: Isa>(batch: &Batch<S>, flattening: f32) -> [Int<S>; SHAPES] {
+fn separations<S: Isa>(batch: &Batch<S>) -> [Int<S>; SHAPES] {
     let (simd, zero) = (batch.simd, Int::splat(batch.simd, 0));
     let scatter = batch.moments.scatter(Real::splat(simd, 1.0 / 16.0));
     let axis = scatter.axis(&[Real::splat(simd, 1.0); 3]);
@@ -135,11 +139,11 @@ fn separations<S: Isa>(batch: &Batch<S>, flattening: f32) -> [Int<S>; SHAPES] {
     let inverse = dot(&image, &image).at_least(1e-9).sqrt().dividing(1.0);
     let axis: [_; 3] = each!(|c| image[c] * inverse);
     let image: [_; 3] = each!(|a| dot(&axis, &each!(|b| scatter.at(a, b))));
-    let left = scatter.trace() - dot(&axis, &image) * (flattening * (2.0 - flattening));
+    let left = scatter.trace() - dot(&axis, &image) * (FLATTENING * (2.0 - FLATTENING));
     // The largest gain at which no subset's sum, or its square, leaves 16 bits.
     let gain = left.at_least(1.0).sqrt().dividing(15000.0 / 8.0 / FINE * 32768.0).at_most(16000.0);
     let [half_axis, flattened]: [[_; 3]; 2] = each!(|k| {
-        let scale = [Real::splat(simd, 16384.0), gain * (2.0 * flattening)][k];
+        let scale = [Real::splat(simd, 16384.0), gain * (2.0 * FLATTENING)][k];
         each!(|c| (axis[c] * scale).round())
     });
     let gain = gain.round();

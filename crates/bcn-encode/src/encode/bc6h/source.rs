@@ -25,19 +25,18 @@ impl HdrImage<'_> {
         &self.rgb[y.min(self.height - 1) * self.width * 3..][..self.width * 3]
     }
 
-    /// Loads the batch that starts at block `first`, in reading order. Blocks that hang over the
+    /// Loads the batch that starts at a block and goes on in reading order. Blocks that hang over the
     /// image's edge repeat its last pixels.
     #[inline(always)]
     pub(super) fn load<S: Isa>(
         &self,
         simd: S,
-        first: usize,
+        [block_x, block_y]: [usize; 2],
         narrowed: &mut Narrowed,
         into: &mut [Channel<S>; 3],
     ) {
         vectorised!(simd, {
             let (across, lanes) = (self.width.div_ceil(4), lane_count::<S>());
-            let (block_y, block_x) = (first / across, first % across);
             let mut copy;
             for y in 0..std::hint::black_box(3_usize) % 4 + 1 {
                 let line = &self.line(block_y * 4 + y).as_chunks().0[block_x..];
@@ -49,7 +48,7 @@ impl HdrImage<'_> {
                 let rows = match line.get(..lanes) {
                     Some(rows) => rows,
                     None => {
-                        copy = self.copy_rows(first, lanes, y);
+                        copy = self.copy_rows(block_y * across + block_x, lanes, y);
                         &copy[..lanes]
                     }
                 };
@@ -81,11 +80,11 @@ fn transposed_halves<S: Isa>(simd: S, rows: &[BlockRow], narrowed: &mut Narrowed
     let len = S::f32s::LEN;
     let (first, second) = rows.as_flattened()[..24 * len].split_at(12 * len);
     let bytes = narrowed.as_flattened_mut().as_flattened_mut();
-    for i in 0..12 {
-        let both = each!(|h| S::f32s::from_slice(simd, &[first, second][h][i * len..][..len]));
+    unrolled!(I in [0 1 2 3 4 5 6 7 8 9 10 11], {
+        let both = each!(|h| S::f32s::from_slice(simd, &[first, second][h][I * len..][..len]));
         let halves = half_bits::<S>(both).bitcast::<S::u8s>();
-        halves.store_slice(&mut bytes[4 * i * len..][..4 * len]);
-    }
+        halves.store_slice(&mut bytes[4 * I * len..][..4 * len]);
+    });
     let columns: [_; 3] = each!(|third| {
         let picked: [_; MAX_LANES / 2] = each!(|block| narrowed[block % len][third]);
         simd.columns(picked.as_flattened())
@@ -101,12 +100,11 @@ fn transposed_halves<S: Isa>(simd: S, rows: &[BlockRow], narrowed: &mut Narrowed
 #[inline(always)]
 fn half_bits<S: Isa>(values: [S::f32s; 2]) -> S::u16s {
     const LEAST_NORMAL: f32 = 1.0 / 16384.0;
-    let simd = values[0].token();
     let [first, second]: [S::i32s; 2] = each!(|h| {
-        let value =
-            values[h].simd_gt(0.0).select(values[h], S::f32s::splat(simd, 0.0)).min(65504.0);
         // This doubles a normal half, and gives the subnormal ones an exponent of their own below.
-        (value + value.max(LEAST_NORMAL)).bitcast()
+        let doubled = values[h] + values[h].max(LEAST_NORMAL);
+        // A sum is never a signalling NaN, the one input on which CPUs disagree here.
+        doubled.max_precise(LEAST_NORMAL).min(2.0 * 65504.0).bitcast()
     });
     // Five bits of the exponent and eleven of the mantissa, the last of which rounds.
     let bits = ((first >> 12) & 0xFFFF | (second << 4) & !0xFFFF).bitcast::<S::u16s>();

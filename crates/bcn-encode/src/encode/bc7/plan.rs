@@ -32,6 +32,8 @@ pub struct Plan {
     pub first: Depth,
     /// Further candidates, by their predicted error.
     pub runners_up: Option<Round>,
+    /// Mode 6 again, by its measured error, for blocks that are nearly exact.
+    pub smooth: Option<Round>,
     /// Deeper fits, by the candidates' measured error.
     pub finals: &'static [Round],
 }

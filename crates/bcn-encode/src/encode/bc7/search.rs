@@ -22,7 +22,8 @@ pub(super) fn search<S: Isa, const C: usize, const L: usize>(
     if members.numbers.is_empty() {
         return;
     }
-    ledger.reset(members.numbers.len(), members.tries.iter().sum(), !plan.finals.is_empty());
+    let fits_again = plan.smooth.is_some() || !plan.finals.is_empty();
+    ledger.reset(members.numbers.len(), members.tries.iter().sum(), fits_again);
 
     // 1. Predict the modes with one subset.
     predict_one_subset::<S, C, L>(members, ledger);
@@ -32,7 +33,7 @@ pub(super) fn search<S: Isa, const C: usize, const L: usize>(
         predict_shapes::<S, C>(members, search, errors, ledger);
     }
 
-    let errors_wanted = plan.runners_up.is_some() || !plan.finals.is_empty();
+    let errors_wanted = plan.runners_up.is_some() || fits_again;
     let mut encode = |stage, round: &Round| {
         Trials::<S, C, L> { members, stage, round, errors_wanted }.run(ledger, blocks);
     };
@@ -45,7 +46,13 @@ pub(super) fn search<S: Isa, const C: usize, const L: usize>(
         encode(Stage::RunnersUp, round);
     }
 
-    // 5. Fit the winner and its close rivals again, more deeply.
+    // 5. Where little error is left, it is mostly rounding. Mode 6 can often avoid that, with a line
+    //    that overshoots the pixels so that its positions fall on their very values.
+    if let Some(round) = &plan.smooth {
+        encode(Stage::Smooth, round);
+    }
+
+    // 6. Fit the winner and its close rivals again, more deeply.
     for round in plan.finals {
         encode(Stage::Finals, round);
     }

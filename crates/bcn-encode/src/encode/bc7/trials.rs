@@ -5,13 +5,16 @@
 
 use std::hint::select_unpredictable;
 
-use lysa_lanes::{Int, Isa, MAX_LANES, Real, lane_count, vectorised};
+use lysa_lanes::{Int, Isa, MAX_LANES, Real, each, lane_count, vectorised};
 
 use super::candidate::{Blocks, Candidates};
 use super::ledger::Ledger;
 use super::members::Members;
 use super::modes::Mode;
 use super::plan::Round;
+
+/// The greatest error of a block in `Stage::Smooth`: just under one level for each value.
+const SMOOTH_ERROR: f32 = 40.0;
 
 /// Which candidates a round takes.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,6 +23,8 @@ pub(super) enum Stage {
     Favourites,
     /// By predicted error, against the least measured one.
     RunnersUp,
+    /// As `Finals`, but mode 6 alone, and only where the least error is small and not zero.
+    Smooth,
     /// By measured error, against the least measured one.
     Finals,
 }
@@ -42,7 +47,7 @@ impl<S: Isa, const C: usize, const L: usize> Trials<'_, S, C, L> {
         for rank in 0..ranks {
             let mut first_place = 0;
             for (mode, tries) in Mode::ALL.into_iter().zip(tries) {
-                if rank < tries {
+                if rank < tries && (self.stage != Stage::Smooth || mode == Mode::OneLine) {
                     self.run_place(mode, (first_place + rank) * ledger.stride, ledger, blocks);
                 }
                 first_place += tries;
@@ -67,15 +72,22 @@ impl<S: Isa, const C: usize, const L: usize> Trials<'_, S, C, L> {
         let (keys, bars) = match self.stage {
             Stage::Favourites => (&predicted[row..], &least_predicted[..]),
             Stage::RunnersUp => (&predicted[row..], &least_measured[..]),
-            Stage::Finals => (&measured[row..], &least_measured[..]),
+            Stage::Smooth | Stage::Finals => (&measured[row..], &least_measured[..]),
         };
         let [keys, bars] = [keys, bars].map(|errors| errors[..*stride].as_chunks::<MAX_LANES>().0);
         queue.fill::<S>(
             self.members.numbers.len(),
             #[inline(always)]
             |group, lane| {
-                (Real::load(simd, &keys[group][lane..]) * factor + gain)
-                    .not_above_bits(Real::load(simd, &bars[group][lane..]))
+                let bar = Real::load(simd, &bars[group][lane..]);
+                let passing =
+                    (Real::load(simd, &keys[group][lane..]) * factor + gain).not_above_bits(bar);
+                if self.stage != Stage::Smooth {
+                    return passing;
+                }
+                let [exact, smooth] =
+                    each!(|i| bar.not_above_bits(Real::splat(simd, [0.0, SMOOTH_ERROR][i])));
+                passing & smooth & !exact
             },
         );
     }
@@ -95,7 +107,10 @@ impl<S: Isa, const C: usize, const L: usize> Trials<'_, S, C, L> {
         let mut encoded: Blocks = [[0; 16]; MAX_LANES];
         let (mut variants, mut in_tile) = ([0; MAX_LANES], [0; MAX_LANES]);
         for queued in ledger.queue.batches::<S>() {
-            let keys = if stage == Stage::Finals { &*measured } else { &*predicted };
+            let keys = match stage {
+                Stage::Favourites | Stage::RunnersUp => &*predicted,
+                Stage::Smooth | Stage::Finals => &*measured,
+            };
             for lane in 0..lane_count::<S>() {
                 let block = usize::from(queued[lane]);
                 variants[lane] = (keys[block].to_bits() & Real::<S>::TAG_BITS) as i32;

@@ -6,6 +6,9 @@ pub type Inset = [f32; 2];
 pub struct Depth {
     /// The first guesses. There is at least one.
     pub starts: &'static [Inset],
+    /// Further guesses for short lines, whose positions lie at least this many levels apart. With
+    /// any of these, every guess has its indices checked by decoding.
+    pub spacings: &'static [f32],
     /// How often the best guess gets new endpoints from its own indices.
     pub refits: usize,
     /// How often it then has the codes around its endpoints tried one by one.
@@ -20,11 +23,27 @@ pub struct Depth {
 
 impl Depth {
     pub const fn new(starts: &'static [Inset]) -> Self {
-        Self { starts, refits: 0, polishes: 0, reach: 0, keeps_guess: false, includes: None }
+        Self {
+            starts,
+            spacings: &[],
+            refits: 0,
+            polishes: 0,
+            reach: 0,
+            keeps_guess: false,
+            includes: None,
+        }
+    }
+
+    pub(super) const fn guesses(&self) -> usize {
+        self.starts.len() + self.spacings.len()
     }
 
     pub const fn keeping_guess(self) -> Self {
         Self { keeps_guess: true, ..self }
+    }
+
+    pub const fn spaced(self, spacings: &'static [f32]) -> Self {
+        Self { spacings, ..self }
     }
 
     pub const fn refitted(self, refits: usize) -> Self {

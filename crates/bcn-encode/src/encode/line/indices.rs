@@ -31,6 +31,7 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
         &self,
         survey: &Survey<S, N, C>,
         inset: Inset,
+        least_spacing: f32,
         indices: &mut Channel<S>,
     ) {
         let last = self.grid.last_index;
@@ -41,7 +42,7 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
         let (mut fine, mut coarse, mut origins) = ([zero; N], [zero; N], [zero; N]);
         for s in 0..N {
             let [low, high] = each!(|end| survey.ranges[s][end].real());
-            let spacing = ((high - low) * (1.0 / covered)).at_least(self.grid.least_spacing * 64.0);
+            let spacing = ((high - low) * (1.0 / covered)).at_least(least_spacing * 64.0);
             [fine[s], coarse[s]] = split_factor(spacing.dividing(1.0));
             origins[s] = ((low + high) * 0.5 - spacing * middle_index).round();
         }

@@ -20,12 +20,12 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
         let mut places = [Int::splat(self.simd, 0); 16];
         let survey = self.survey(&mut places);
         let mut best = Lines::blank(self.simd);
-        self.guess_indices(&survey, depth.starts[0], &mut best.indices);
+        self.guess_indices(&survey, depth.starts[0], self.grid.least_spacing, &mut best.indices);
         self.round_endpoints(&survey, &mut best);
         if !depth.keeps_guess {
             self.project_indices(&mut best);
         }
-        let searching = depth.starts.len() > 1 || depth.refits > 0 || depth.polishes > 0;
+        let searching = depth.guesses() > 1 || depth.refits > 0 || depth.polishes > 0;
         if searching || errors_wanted {
             self.measure(&mut best);
         }
@@ -46,10 +46,18 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
     fn search(&self, survey: &Survey<S, N, C>, depth: &Depth, best: &mut Lines<S, N, C>) {
         vectorised!(self.simd, {
             let mut trial = Lines::blank(self.simd);
-            let fits = depth.starts.len() + depth.refits;
+            let fits = depth.guesses() + depth.refits;
             for attempt in 1..fits + depth.polishes {
-                match depth.starts.get(attempt) {
-                    Some(&start) => self.guess_indices(survey, start, &mut trial.indices),
+                let guess = match depth.starts.get(attempt) {
+                    Some(&start) => Some((start, self.grid.least_spacing)),
+                    None => {
+                        depth.spacings.get(attempt - depth.starts.len()).map(|&s| ([0.0; 2], s))
+                    }
+                };
+                match guess {
+                    Some((inset, spacing)) => {
+                        self.guess_indices(survey, inset, spacing, &mut trial.indices)
+                    }
                     None => trial.indices = best.indices,
                 }
                 let polishing = attempt >= fits;
@@ -59,7 +67,7 @@ impl<S: Isa, const N: usize, const C: usize> Problem<'_, S, N, C> {
                     self.round_endpoints(survey, &mut trial);
                 }
                 self.project_indices(&mut trial);
-                if polishing {
+                if polishing || !depth.spacings.is_empty() {
                     self.nudge_indices(&mut trial);
                 }
                 self.measure(&mut trial);
