@@ -1,7 +1,9 @@
 //! Speed and PSNR of bcn-encode beside its peers, as Markdown tables and an SVG plot.
 
+mod hdr;
 mod plot;
 mod score;
+mod table;
 
 use std::fs;
 use std::path::PathBuf;
@@ -12,6 +14,7 @@ use bench_bcn::{Contender, pairings};
 use clap::Parser;
 
 use score::Score;
+use table::Figures;
 
 const FORMATS: [Format; 5] = [Format::Bc7, Format::Bc1, Format::Bc3, Format::Bc4, Format::Bc5];
 
@@ -21,6 +24,9 @@ struct Arguments {
     /// A folder of PNG or JPEG textures. Normal maps have "normal" in their names
     #[arg(default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data/textures"))]
     folder: PathBuf,
+    /// A folder of Radiance images, for BC6H [default: "hdr" beside the textures, if it exists]
+    #[arg(long)]
+    hdr: Option<PathBuf>,
     /// Where to write the plot
     #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../target/bcn-speed.svg"))]
     plot: PathBuf,
@@ -46,6 +52,11 @@ fn main() -> Result<()> {
         print_table(&title, pairs, &scores);
         panels.push((title, scores));
     }
+    let beside = Some(arguments.folder.join("../hdr")).filter(|folder| folder.is_dir());
+    match arguments.hdr.or(beside) {
+        Some(folder) => hdr::compare(&folder, arguments.whole, arguments.rounds)?,
+        None => println!("BC6H is left out: give --hdr a folder of Radiance images\n"),
+    }
     let path = &arguments.plot;
     fs::write(path, plot::draw(&panels))
         .with_context(|| format!("cannot write {}", path.display()))?;
@@ -54,24 +65,15 @@ fn main() -> Result<()> {
 }
 
 fn print_table(title: &str, pairs: &[(Contender, Option<Contender>)], scores: &[Score<'_>]) {
-    let score_of = |contender: &Contender| {
-        scores.iter().find(|score| std::ptr::eq(score.contender, contender))
+    let figures_of = |contender: &Contender| {
+        let score = scores.iter().find(|score| std::ptr::eq(score.contender, contender))?;
+        Some(Figures { megapixels_per_second: score.megapixels_per_second, psnr: score.psnr })
     };
-    let figures = |score: &Score<'_>| {
-        let speed = score.megapixels_per_second;
-        let decimals = if speed < 10.0 { 2 } else { usize::from(speed < 100.0) };
-        format!("{speed:.decimals$} | {:.2}", score.psnr)
-    };
-    println!("| {title} | Mpix/s | dB | Peer | Mpix/s | dB | Speed | PSNR |");
-    println!("|---|--:|--:|---|--:|--:|--:|--:|");
+    table::print_head(title);
     for (ours, peer) in pairs {
-        let Some(ours) = score_of(ours) else { continue };
-        let comparison = peer.as_ref().and_then(score_of).map_or("| | | |".to_owned(), |peer| {
-            let ratio = ours.megapixels_per_second / peer.megapixels_per_second;
-            let lead = ours.psnr - peer.psnr;
-            format!("{} | {} | **{ratio:.1}x** | {lead:+.2}", peer.contender.name(), figures(peer))
-        });
-        println!("| {} | {} | {comparison} |", ours.contender.preset, figures(ours));
+        let Some(figures) = figures_of(ours) else { continue };
+        let peer = peer.as_ref().and_then(|peer| Some((peer.name(), figures_of(peer)?)));
+        table::print_row(&ours.preset, figures, peer);
     }
     println!();
 }

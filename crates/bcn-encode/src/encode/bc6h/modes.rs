@@ -78,6 +78,7 @@ pub(super) struct Stored<S: Isa, const N: usize> {
 /// Rounds `lines` in place. A mode is taken if it holds the share `held` of their extent, and what
 /// it cannot hold is cut short.
 #[inline(always)]
+#[allow(unused_assignments, reason = "nothing follows the last unrolled copy")]
 pub(super) fn round_lines<S: Isa, const N: usize>(
     batch: &Batch<S>,
     lines: &mut [Line<S>; N],
