@@ -292,7 +292,7 @@ fn the_output_is_that_of_this_encoder_version() {
             }
         }
     }
-    assert_eq!((ENCODER_VERSION, digest(bytes)), (1, 8_113_567_445_694_761_267));
+    assert_eq!((ENCODER_VERSION, digest(bytes)), (2, 5_675_857_982_930_002_461));
 }
 
 #[test]

@@ -175,7 +175,8 @@ fn threads_row_pitch_and_neighbours_change_no_block() {
 fn the_output_is_that_of_this_encoder_version() {
     let rgb = edges().0;
     let encode = |quality| HdrEncoder::new(quality).encode(&rgb, 4, 16000).unwrap();
-    assert_eq!((ENCODER_VERSION, digest(QUALITIES.into_iter().flat_map(encode))), (2, 0));
+    let hash = digest(QUALITIES.into_iter().flat_map(encode));
+    assert_eq!((ENCODER_VERSION, hash), (2, 12_204_205_931_116_522_028));
 }
 
 #[test]
