@@ -6,7 +6,7 @@ use std::fmt;
 ///
 /// A test works it out again, so the output cannot change while this stays the same. Every
 /// [`CacheKey`] covers it, and so must the key of any cache of files that hold textures.
-pub const OUTPUT_DIGEST: &str = "28f87a87fc9310dd";
+pub const OUTPUT_DIGEST: &str = "0df5828e04bf4330";
 
 /// Keeps finished textures between conversions. Its methods are called from worker threads.
 ///

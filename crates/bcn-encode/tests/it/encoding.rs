@@ -20,7 +20,7 @@ fn described(format: Format) -> (dds::Format, usize) {
     }
 }
 
-fn decode(mut blocks: &[u8], width: u32, height: u32, format: Format) -> Vec<u8> {
+pub fn decode(mut blocks: &[u8], width: u32, height: u32, format: Format) -> Vec<u8> {
     let mut rgba = vec![0; (width * height * 4) as usize];
     let size = dds::Size::new(width, height);
     let view = dds::ImageViewMut::new(&mut rgba, size, dds::ColorFormat::RGBA_U8).unwrap();
@@ -32,11 +32,11 @@ fn round_trip(encoder: Encoder<'_>, format: Format, rgba: &[u8]) -> Vec<u8> {
     decode(&encoder.encode(rgba, SIDE, SIDE).unwrap(), SIDE, SIDE, format)
 }
 
-fn squared_error(a: &[u8], b: &[u8], channel: usize) -> u64 {
+pub fn squared_error(a: &[u8], b: &[u8], channel: usize) -> u64 {
     a.iter().zip(b).skip(channel).step_by(4).map(|(a, b)| u64::from(a.abs_diff(*b)).pow(2)).sum()
 }
 
-fn psnr(source: &[u8], decoded: &[u8], format: Format) -> f64 {
+pub fn psnr(source: &[u8], decoded: &[u8], format: Format) -> f64 {
     let channels = described(format).1;
     let error: u64 = (0..channels).map(|c| squared_error(source, decoded, c)).sum();
     10.0 * (65025.0 * (source.len() / 4 * channels) as f64 / error as f64).log10()

@@ -6,6 +6,7 @@ mod encoding;
 mod hdr;
 mod mips;
 mod pictures;
+mod rdo;
 
 use bcn_encode::{Format, Quality};
 

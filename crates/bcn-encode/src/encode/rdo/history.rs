@@ -14,6 +14,8 @@ pub(super) struct Setup<'a, S> {
     pub weights: [f32; 4],
     /// Each block's RGBA pixels.
     pub sources: &'a [[u8; 64]],
+    /// The plain encoder's blocks.
+    pub plain: Vec<Block>,
     /// The first of the channels that the layout holds.
     pub first_channel: usize,
 }

@@ -15,6 +15,7 @@ mod options;
 mod pool;
 mod prices;
 mod refine;
+mod repeats;
 mod search;
 mod stream;
 mod target;

@@ -3,9 +3,9 @@
 use crate::Quality;
 
 /// A lambda for shipping, with [`Protection`] on. On models' textures in BC7 it costs about 1 dB.
-pub const MILD_RDO_LAMBDA: f32 = 2.0;
+pub const MILD_RDO_LAMBDA: f32 = 1.3;
 
-const WINDOW_BLOCKS: u32 = 4096;
+pub(super) const WINDOW_BLOCKS: u32 = 4096;
 
 /// The rows of pixels that RDO treats as one window, in an image of this width: a power of two, and
 /// at least 4.
@@ -72,7 +72,7 @@ impl Rdo {
     /// The squared error that a bit is worth in a block that has `plain_error` without RDO.
     #[inline(always)]
     pub(super) fn block_lambda(&self, plain_error: f32) -> f32 {
-        // The 6 is near the error of rounding the source to 8 bits, which hides as much again.
+        // Rounding the source to 8 bits has already cost about 4, so even an exact block has some room.
         let protected = self.lambda.min(self.lambda.sqrt() * (plain_error + 6.0) / 20.0);
         let lambda = match self.protection {
             Protection::None => self.lambda,

@@ -66,7 +66,7 @@ impl<'a, S: Isa, L: Layout> Search<'a, S, L> {
         Self { history, prices, target, lambda, best: plain, cost, layout: PhantomData }
     }
 
-    /// `twin` is the distance to a block that the plain encoder may have stored alike.
+    /// `twin` is the distance to a block that the plain encoder stored alike, or 0.
     #[inline(always)]
     pub fn run(&mut self, pool: &mut Pool, reach: Reach, twin: usize) {
         let near = [self.prices.matches.recent[0], twin, 1];

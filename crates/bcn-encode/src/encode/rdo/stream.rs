@@ -10,26 +10,24 @@ use super::options::Rdo;
 use super::pool::{Line, Pool};
 use super::prices::Prices;
 use super::refine;
+use super::repeats::{self, Repeat};
 use super::search::{Choice, Search};
 use super::target::Shape;
 use super::vectors::Pixels;
 
-const HASH_BITS: u32 = 12;
-
-/// A stream of any layout. Its block lies at the start of the bytes that it is given.
+/// A stream of any layout.
 pub(super) trait Part {
-    /// Chooses the next block, given the plain encoder's.
-    fn push(&mut self, plain: &[u8], prices: &mut Prices);
+    fn choose_next(&mut self, prices: &mut Prices);
     fn refine(&mut self, prices: &Prices);
-    fn write(&self, place: usize, bytes: &mut [u8]);
+    fn write(&self, place: usize, half: &mut [u8]);
 }
 
 pub(super) struct Stream<'a, S: Isa, L> {
     rdo: Rdo,
     history: History<'a, S>,
     pool: Pool,
-    /// By the hash of a plain block, one more than the place where it last occurred.
-    last_seen: Vec<u32>,
+    plain: Vec<Block>,
+    repeats: Vec<Repeat>,
     layout: PhantomData<L>,
 }
 
@@ -39,22 +37,14 @@ impl<'a, S: Isa, L: Layout + 'a> Stream<'a, S, L> {
             rdo: setup.rdo,
             history: History::new(&setup),
             pool: Pool::new(setup.rdo.reach(L::BYTES).pool),
-            last_seen: vec![0; 1 << HASH_BITS],
+            repeats: repeats::find(&setup.plain),
+            plain: setup.plain,
             layout: PhantomData,
         })
     }
 }
 
 impl<S: Isa, L: Layout> Stream<'_, S, L> {
-    /// The distance to the last block that probably had the same plain bytes, or one past the start.
-    #[inline(always)]
-    fn twin_distance(&mut self, plain: Block) -> usize {
-        let folded = plain as u64 ^ ((plain >> 64) as u64).rotate_left(29);
-        let hash = folded.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - HASH_BITS);
-        let next = self.history.chosen.len() + 1;
-        next - std::mem::replace(&mut self.last_seen[hash as usize], next as u32) as usize
-    }
-
     /// Puts the chosen block in the pool, unless it is a copy of one that is still there.
     #[inline(always)]
     fn enter(&mut self, choice: Choice, plain: Block, plain_pixels: &Pixels<S>) -> usize {
@@ -81,22 +71,21 @@ impl<S: Isa, L: Layout> Stream<'_, S, L> {
 }
 
 impl<S: Isa, L: Layout> Part for Stream<'_, S, L> {
-    fn push(&mut self, plain: &[u8], prices: &mut Prices) {
+    fn choose_next(&mut self, prices: &mut Prices) {
         let simd = self.history.simd();
         vectorised!(simd, {
-            let mut bytes = [0; 16];
-            bytes[..L::BYTES].copy_from_slice(&plain[..L::BYTES]);
-            let plain = Block::from_le_bytes(bytes);
+            let place = self.history.chosen.len();
+            let (plain, repeat) = (self.plain[place], self.repeats[place]);
             let mut choice = Choice { block: plain, distances: [0; 2], error: 0.0 };
             let (mut lambda, mut slot) = (1.0, None);
             // A block with holes stays as it is.
             if let Some(decoded) = L::decode(simd, plain) {
-                let target = self.history.target::<L>(self.history.chosen.len(), &decoded);
+                let target = self.history.target::<L>(place, &decoded);
                 choice.error = target.error(L::CHANNELS, &decoded);
                 lambda = self.rdo.block_lambda(choice.error);
-                let twin = self.twin_distance(plain);
-                let mut search = Search::<S, L>::new(&self.history, prices, target, lambda, choice);
-                search.run(&mut self.pool, self.rdo.reach(L::BYTES), twin);
+                let shared = lambda / f32::from(repeat.followers);
+                let mut search = Search::<S, L>::new(&self.history, prices, target, shared, choice);
+                search.run(&mut self.pool, self.rdo.reach(L::BYTES), repeat.distance.into());
                 choice = search.best;
                 slot = Some(self.enter(choice, plain, &decoded) as u16);
             }
@@ -116,8 +105,8 @@ impl<S: Isa, L: Layout> Part for Stream<'_, S, L> {
         }
     }
 
-    fn write(&self, place: usize, bytes: &mut [u8]) {
+    fn write(&self, place: usize, half: &mut [u8]) {
         let block = self.history.chosen[place].block.to_le_bytes();
-        bytes[..L::BYTES].copy_from_slice(&block[..L::BYTES]);
+        half[..L::BYTES].copy_from_slice(&block[..L::BYTES]);
     }
 }

@@ -1,13 +1,13 @@
 //! One window's way through its blocks, each of which is one or two layouts.
 
-use lysa_lanes::{Isa, Kernel, vectorised};
+use lysa_lanes::{Isa, Kernel, each, vectorised};
 
 use super::bc1::Bc1;
 use super::bc4::Bc4;
 use super::bc7::Bc7;
 use super::history::Setup;
-use super::layout::Layout;
-use super::options::{Compressor, Rdo};
+use super::layout::{Block, Layout};
+use super::options::{Compressor, Rdo, WINDOW_BLOCKS};
 use super::prices::Prices;
 use super::stream::Stream;
 use crate::Format;
@@ -31,41 +31,64 @@ impl Kernel for Window<'_> {
     fn run<S: Isa>(self, simd: S) {
         let Self { rdo, format, weights, image, first_row, pitch, rows } = self;
         let (len, across) = (format.block_bytes(), image.width.div_ceil(4));
-        let mut sources = Vec::with_capacity(rows.len() / len);
-        for y in first_row..first_row + rows.len() / pitch {
-            sources.extend((0..across).map(|x| pixels(image, x, y)));
-        }
-
-        let setup = |first_channel| Setup { simd, rdo, weights, sources: &sources, first_channel };
-        let colour = || Stream::<S, Bc1>::boxed(setup(0));
-        let channel = |channel| Stream::<S, Bc4>::boxed(setup(channel));
-        let (mut parts, expected_count): (_, fn(u8) -> f32) = match format {
-            Format::Bc1 => (vec![(0, colour())], Bc1::expected_count),
-            // Its alpha has no line to refit, so it stays.
-            Format::Bc2 => (vec![(8, colour())], Bc1::expected_count),
-            Format::Bc3 => (vec![(0, channel(3)), (8, colour())], Bc1::expected_count),
-            Format::Bc4 => (vec![(0, channel(0))], Bc4::expected_count),
-            Format::Bc5 => (vec![(0, channel(0)), (8, channel(1))], Bc4::expected_count),
-            Format::Bc7 => (vec![(0, Stream::<S, Bc7>::boxed(setup(0)))], Bc7::expected_count),
-        };
-
-        let is_filtered = format == Format::Bc7 && rdo.compressor == Compressor::Frames;
-        let mut prices = Prices::new(len, expected_count, is_filtered);
-        let blocks = rows.chunks_exact(pitch).flat_map(|row| row.chunks_exact(len).take(across));
-        for (place, block) in blocks.enumerate() {
-            if place.is_multiple_of(REFRESH_BLOCKS) {
-                vectorised!(simd, prices.refresh(simd));
+        // A row that is longer than a window is cut into several.
+        for left in (0..across).step_by(WINDOW_BLOCKS as usize) {
+            let columns = left..across.min(left + WINDOW_BLOCKS as usize);
+            let count = rows.len() / pitch * columns.len();
+            let (mut sources, mut blocks) = (Vec::with_capacity(count), Vec::with_capacity(count));
+            for (row, y) in rows.chunks_exact_mut(pitch).zip(first_row..) {
+                sources.extend(columns.clone().map(|x| pixels(image, x, y)));
+                blocks.extend(row[left * len..columns.end * len].chunks_exact_mut(len));
             }
-            prices.matches.is_open &= format != Format::Bc2;
-            for (start, part) in &mut parts {
-                part.push(&block[*start..], &mut prices);
-            }
+            optimise(simd, rdo, format, weights, &sources, &mut blocks);
         }
-        for (start, part) in &mut parts {
-            part.refine(&prices);
-            let blocks =
-                rows.chunks_exact_mut(pitch).flat_map(|row| row.chunks_exact_mut(len).take(across));
-            blocks.enumerate().for_each(|(place, block)| part.write(place, &mut block[*start..]));
+    }
+}
+
+fn optimise<S: Isa>(
+    simd: S,
+    rdo: Rdo,
+    format: Format,
+    weights: [f32; 4],
+    sources: &[[u8; 64]],
+    blocks: &mut [&mut [u8]],
+) {
+    // Each part comes with the byte of a block at which it starts.
+    let setup = |first_channel, read: &dyn Fn(&[u8]) -> Block| {
+        let plain = blocks.iter().map(|block| read(block)).collect();
+        Setup { simd, rdo, weights, sources, plain, first_channel }
+    };
+    let half = |channel, start: usize| {
+        setup(channel, &|block| u64::from_le_bytes(each!(|i| block[start..start + 8][i])).into())
+    };
+    let colour = |start| (start, Stream::<S, Bc1>::boxed(half(0, start)));
+    let channel = |channel, start| (start, Stream::<S, Bc4>::boxed(half(channel, start)));
+    let (mut parts, expected_count): (_, fn(u8) -> f32) = match format {
+        Format::Bc1 => (vec![colour(0)], Bc1::expected_count),
+        // Its alpha has no line to refit, so it stays.
+        Format::Bc2 => (vec![colour(8)], Bc1::expected_count),
+        Format::Bc3 => (vec![channel(3, 0), colour(8)], Bc1::expected_count),
+        Format::Bc4 => (vec![channel(0, 0)], Bc4::expected_count),
+        Format::Bc5 => (vec![channel(0, 0), channel(1, 8)], Bc4::expected_count),
+        Format::Bc7 => {
+            let whole = setup(0, &|block| Block::from_le_bytes(each!(|i| block[..16][i])));
+            (vec![(0, Stream::<S, Bc7>::boxed(whole))], Bc7::expected_count)
+        }
+    };
+
+    let is_filtered = format == Format::Bc7 && rdo.compressor == Compressor::Frames;
+    let mut prices = Prices::new(format.block_bytes(), expected_count, is_filtered);
+    for place in 0..blocks.len() {
+        if place.is_multiple_of(REFRESH_BLOCKS) {
+            vectorised!(simd, prices.refresh(simd));
+        }
+        prices.matches.is_open &= format != Format::Bc2;
+        parts.iter_mut().for_each(|(_, part)| part.choose_next(&mut prices));
+    }
+    for (start, part) in &mut parts {
+        part.refine(&prices);
+        for (place, block) in blocks.iter_mut().enumerate() {
+            part.write(place, &mut block[*start..]);
         }
     }
 }
