@@ -21,7 +21,10 @@ pub fn run_optimised(
     program: &str,
     arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
 ) -> Result<ExitCode> {
+    // Left alone, astcenc is built with its assertions and without fused multiply-add, and so is slower.
+    let flags = if cfg!(target_arch = "x86_64") { "-DNDEBUG -mfma" } else { "-DNDEBUG" };
     let status = cargo()
+        .envs((program == "bench-astc").then_some(("CXXFLAGS", flags)))
         .args(["run", "--release", "--bin", program, "--manifest-path"])
         .arg(workspace_root().join(folder).join("Cargo.toml"))
         .arg("--")

@@ -12,7 +12,7 @@ use intel_tex_2::{RgbaSurface, bc6h};
 use lysa_pixels::{HdrImage, Kind};
 use samples::HIGHEST_PSNR;
 
-use crate::table::{self, Figures};
+use samples::table::{self, Figures};
 
 /// About how much of each image is encoded, unless it is taken whole.
 const SAMPLE_PIXELS: usize = 1 << 16;

@@ -3,7 +3,6 @@
 mod hdr;
 mod plot;
 mod score;
-mod table;
 
 use std::fs;
 use std::path::PathBuf;
@@ -13,8 +12,8 @@ use bcn_encode::Format;
 use bench_bcn::{Contender, pairings};
 use clap::Parser;
 
+use samples::table::{self, Figures};
 use score::Score;
-use table::Figures;
 
 const FORMATS: [Format; 5] = [Format::Bc7, Format::Bc1, Format::Bc3, Format::Bc4, Format::Bc5];
 

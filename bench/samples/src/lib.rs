@@ -1,5 +1,7 @@
 //! The images that the encoders are given.
 
+pub mod table;
+
 use std::fs;
 use std::path::Path;
 
