@@ -9,7 +9,8 @@ use lysa_cook::{Cook, Output};
 lysa_fuzz::target!(|data: &[u8]| {
     // Only `</` keeps its slash, so that the page can inline no file from outside its folder.
     let text = String::from_utf8_lossy(data);
-    let pieces: Vec<_> = text.split("</").map(|piece| piece.replace(['/', '\\', '&'], "")).collect();
+    let pieces: Vec<_> =
+        text.split("</").map(|piece| piece.replace(['/', '\\', '&'], "")).collect();
 
     let folder = tempfile::tempdir().unwrap();
     let [assets, page, out] = ["assets", "page.html", "out"].map(|name| folder.path().join(name));

@@ -35,7 +35,7 @@ pub struct Arguments {
     /// How much the error in each channel counts, in bc1 to bc5 and bc7 [default: 1,1,1,1]
     #[arg(long, value_name = "R,G,B,A", value_parser = weights)]
     weights: Option<[f32; 4]>,
-    /// Accept more error for blocks that compress better, with --zstd or in a pack. 2 is mild
+    /// Accept more error for blocks that compress better, with --zstd or in a pack. 1.3 is mild
     #[arg(long, value_name = "LAMBDA", value_parser = lambda)]
     rdo: Option<f32>,
     /// Compress the levels of a KTX2 file with Zstandard

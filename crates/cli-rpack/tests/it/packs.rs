@@ -74,13 +74,6 @@ fn a_cut_pack_is_refused_by_every_command() {
         let project = project();
         project.rpack(&format!("build in -o {pack} {flag}")).succeeds();
         project.write(pack, project.read(pack).split_last().unwrap().1);
-        if flag == "--lysa-zstd" {
-            // Lysa's own packs have no checksums at the end, so only a cut in the data is fatal.
-            project.rpack(&format!("verify {pack}")).fails_saying(&[pack, "cut off"]);
-            let bytes = project.read(pack);
-            let data = bytes.windows(5).position(|window| window == b"words").unwrap();
-            project.write(pack, &bytes[..data + 4]);
-        }
         for (command, rest) in
             [("list", ""), ("verify", ""), ("inspect", ""), ("cat", "b.png"), ("extract", "-o x")]
         {

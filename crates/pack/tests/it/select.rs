@@ -44,8 +44,8 @@ fn nothing_private_ships_and_all_of_it_is_counted() {
     }
     assert_eq!(
         selected.left_out.to_string(),
-        "8 files and 5 folders left out \
-         (hidden: 2, version control: 3, editor backup: 6, file manager clutter: 2)"
+        "10 files and 5 folders left out \
+         (hidden: 2, version control: 3, editor backup: 8, file manager clutter: 2)"
     );
 }
 

@@ -32,7 +32,7 @@ pub enum Error {
         stored_size: u64,
     },
     /// The directory does not match the footer's checksum.
-    #[error("the .rpack is corrupt: its directory or footer fails its checksum")]
+    #[error("the .rpack is corrupt: its directory or footer is damaged or cut off")]
     DamagedDirectory,
     /// An entry's content does not have the length or the checksum that was recorded.
     #[error("the data is damaged: it does not have its recorded length and checksum")]
