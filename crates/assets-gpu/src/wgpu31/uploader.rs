@@ -17,7 +17,7 @@ pub struct Uploader {
 }
 
 impl Uploader {
-    /// An uploader for a device, best created with [`wanted_features`].
+    /// An uploader for a device, best created with [`wanted_features`](super::wanted_features).
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let (options, shared_images) = Default::default();
         Self { device: device.clone(), queue: queue.clone(), options, shared_images }
