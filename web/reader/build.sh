@@ -9,6 +9,8 @@ cd "$root"
 # shellcheck source=.ci/install.sh
 source .ci/install.sh
 need_wasm_rust
+# These would change the bytes.
+unset RUSTC_BOOTSTRAP RUSTC_WRAPPER
 cargo fetch --quiet --locked --target wasm32-unknown-unknown
 
 # Paths end up in panic messages, and would make the bytes differ between machines.
