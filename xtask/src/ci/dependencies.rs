@@ -49,7 +49,7 @@ pub fn check(sh: &Shell) -> Result<()> {
 
     sh.change_dir(workspace_root());
     let rpack = packages(sh, &["--package", "lysa-rpack-cli"])?;
-    expect("rpack", &rpack, "cc lewton rayon symphonia", "rayon")
+    expect("rpack", &rpack, "lewton rayon symphonia", "rayon")
 }
 
 fn ours(package: &str, more: &str) -> String {
