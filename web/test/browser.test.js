@@ -9,7 +9,7 @@ import { pathToFileURL } from "node:url";
 
 import { chromium } from "playwright-core";
 
-import { BALLAST, ROOT, SMALL_BALLAST, cook, corrupt, scratch, serve } from "./support.js";
+import { BALLAST, ROOT, SMALL_BALLAST, cook, corrupt, rpack, scratch, serve } from "./support.js";
 
 const folder = scratch();
 cpSync(join(ROOT, "target/web-demo/site"), join(folder, "site"), { recursive: true });
@@ -137,6 +137,7 @@ for (const flag of ["--compress", "--lysa-zstd"]) {
       const cookPage = (/** @type {string} */ page) =>
         cook(folder, single, flag, "--html", `${site}/${page}`, ...(isLazy ? [] : ["--eager"]));
       cook(folder, `${site}/packs`, flag, ...(isLazy ? ["--lazy"] : []));
+      if (!isLazy) rpack(folder, "web-module", "--decoder", `${site}/packs`);
       for (const form of [site, single]) {
         if (form === single) cookPage("game.html");
         const script = await visit(t, `${url}/${form}/game.html`);
