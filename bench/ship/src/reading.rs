@@ -21,7 +21,7 @@ pub fn measure(framed: Vec<u8>, zip: Vec<u8>, table: &mut Table) -> Result<()> {
     let mut files: Vec<_> = directory.files().collect();
     // Longest first, so that two threads finish together.
     files.sort_by_key(|file| Reverse(file.len()));
-    let ours = Vfs::new(PackSource::from_bytes(framed.clone())?);
+    let ours = Vfs::new(PackSource::from_bytes(framed.clone())?.decode_threads(1));
     let zip = Vfs::new(ZipSource::from_bytes(zip)?);
 
     let [bare, one, two, zipped] = measure::race(

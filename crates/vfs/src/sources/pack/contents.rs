@@ -40,6 +40,8 @@ pub(super) struct Policy {
     pub verify: bool,
     #[cfg_attr(not(feature = "zstd"), allow(dead_code))]
     pub max_inflated_len: u64,
+    #[cfg_attr(not(feature = "zstd"), allow(dead_code))]
+    pub decode_threads: usize,
 }
 
 /// Paths are as they are stored, and `None` means that the pack has no such entry.

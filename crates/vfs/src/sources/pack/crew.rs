@@ -10,8 +10,6 @@ use zerocopy::FromZeros;
 
 /// What a thread takes at a time: about a millisecond of work, far more than starting it costs.
 const SPAN_LEN: usize = 1 << 20;
-/// Beyond this, the memory's speed decides.
-const MOST_THREADS: usize = 8;
 
 /// Asking reads several system files.
 static CORES: LazyLock<usize> =
@@ -20,11 +18,12 @@ static CORES: LazyLock<usize> =
 /// The whole of `file`. `read_at` fills a buffer from an offset, and always gets whole pieces.
 pub(super) fn read(
     file: File<'_>,
+    most_threads: usize,
     read_at: impl Fn(u64, &mut [u8]) -> io::Result<()> + Sync,
 ) -> io::Result<Vec<u8>> {
     let len = usize::try_from(file.len()).unwrap_or(usize::MAX);
     let mut content = u8::new_vec_zeroed(len).map_err(|_| Error::OutOfMemory(file.len()))?;
-    let threads = (len / SPAN_LEN).min(MOST_THREADS);
+    let threads = (len / SPAN_LEN).min(most_threads);
     if threads < 2 || *CORES < 2 {
         return read_at(0, &mut content).map(|()| content);
     }

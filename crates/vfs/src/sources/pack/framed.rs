@@ -35,8 +35,8 @@ impl Framed {
         Ok(Self { pack: Arc::new(Pack { storage, directory }), readers })
     }
 
-    fn read_whole(&self, file: File<'_>) -> io::Result<Vec<u8>> {
-        crew::read(file, |offset, output| {
+    fn read_whole(&self, file: File<'_>, policy: Policy) -> io::Result<Vec<u8>> {
+        crew::read(file, policy.decode_threads, |offset, output| {
             let mut read = |reader: &mut Reader| {
                 reader.read_at(&self.pack.storage, file, offset, output).map(drop)
             };
@@ -75,7 +75,7 @@ impl Contents for Framed {
     fn read(&self, path: &str, policy: Policy) -> Option<io::Result<Bytes>> {
         let file = self.pack.directory.find(path)?;
         let allowed = check_inflated_len(file.len(), policy.max_inflated_len);
-        Some(allowed.and_then(|()| self.read_whole(file)).map(Bytes::from))
+        Some(allowed.and_then(|()| self.read_whole(file, policy)).map(Bytes::from))
     }
 
     fn open(&self, path: &str, policy: Policy) -> Option<io::Result<Stream>> {

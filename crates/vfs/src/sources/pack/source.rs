@@ -64,6 +64,14 @@ impl PackSource {
         self
     }
 
+    /// The most threads that decode one whole read of a large file in a framed pack. The default is
+    /// 8, beyond which the memory's speed decides; 1 keeps the work on the calling thread.
+    #[must_use]
+    pub fn decode_threads(mut self, most: usize) -> Self {
+        self.policy.decode_threads = most;
+        self
+    }
+
     /// Whether the pack serves a file of this name.
     pub fn contains(&self, name: &str) -> bool {
         AssetPath::new(name).is_ok_and(|path| self.len_of(path).is_some())
@@ -102,7 +110,8 @@ impl PackSource {
     }
 
     pub(crate) fn from_storage(storage: Storage) -> io::Result<Self> {
-        let policy = Policy { verify: true, max_inflated_len: DEFAULT_MAX_INFLATED_LEN };
+        let policy =
+            Policy { verify: true, max_inflated_len: DEFAULT_MAX_INFLATED_LEN, decode_threads: 8 };
         Ok(Self { contents: read_directory(storage)?, policy, outline: OnceLock::new() })
     }
 
