@@ -7,7 +7,7 @@
 //! | `skap-mmap` | `Assets::map` | none |
 //! | `skap-sources` | `Assets::from_sources` and `from_sources_with` | images and audio |
 //!
-//! To play the [`Music`] of either mode, add the `music` feature.
+//! To play the [`Music`](crate::audio::Music) of either mode, add the `music` feature.
 //!
 //! ```no_run
 //! use lysa_decode::{Vfs, skap::Assets};
