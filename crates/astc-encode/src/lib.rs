@@ -9,10 +9,11 @@ mod error;
 mod format;
 
 pub use block::Block;
-pub use decode::{ColorSpace, decode_into};
+pub use decode::decode_into;
 #[cfg(feature = "tuning")]
 #[doc(hidden)]
 pub use encode::tuning;
 #[cfg(feature = "encode")]
-pub use encode::{Encoder, Quality, encode_into};
+pub use encode::{Encoder, encode_into};
 pub use error::Error;
+pub use lysa_texture_format::{ColorSpace, Quality};

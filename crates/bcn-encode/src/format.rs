@@ -57,37 +57,3 @@ impl Format {
         self.row_bytes(width).saturating_mul(height.div_ceil(4) as usize)
     }
 }
-
-/// How much time the encoder spends on lowering the error.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Quality {
-    /// For previews.
-    Fastest,
-    /// For quick iteration.
-    Fast,
-    /// Good enough to ship.
-    #[default]
-    Balanced,
-    /// A wider search.
-    High,
-    /// The widest search.
-    Best,
-}
-
-impl Quality {
-    /// The names that command lines use, from the fastest quality up.
-    pub const NAMES: &[&str] = &["fastest", "fast", "balanced", "high", "best"];
-
-    /// The quality with one of [`Quality::NAMES`], in any letter case.
-    ///
-    /// ```
-    /// # use bcn_encode::Quality;
-    /// assert_eq!(Quality::from_name("High"), Some(Quality::High));
-    /// assert_eq!(Quality::from_name("ultra"), None);
-    /// ```
-    pub fn from_name(name: &str) -> Option<Self> {
-        let place = Self::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name))?;
-        Some([Self::Fastest, Self::Fast, Self::Balanced, Self::High, Self::Best][place])
-    }
-}

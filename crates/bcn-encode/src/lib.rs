@@ -53,8 +53,8 @@ pub use encode::{Compressor, MILD_RDO_LAMBDA, Protection, encode_rdo_into, rdo_w
 pub use encode::{ENCODER_VERSION, Encoder, HdrEncoder, encode_hdr_into, encode_into};
 pub use error::Error;
 pub use filter::{Alpha, Content, Filter, Level, MipChain, Resizer, transparency};
-pub use format::{Format, Quality};
-pub use lysa_texture_format::{ColorSpace, TextureFormat};
+pub use format::Format;
+pub use lysa_texture_format::{ColorSpace, Quality, TextureFormat};
 pub use psnr::{Channels, SquaredError, psnr};
 #[cfg(feature = "containers")]
 pub use texture::Texture;

@@ -43,14 +43,37 @@ mod arch {
 
     use super::{Isa, Kernel};
 
+    /// Runs the widest compiled kernel that `level` allows.
     pub fn dispatch(level: Level, kernel: impl Kernel) {
-        if let Some(simd) = level.as_avx512() {
+        // A constant condition keeps the other sets' kernels from being compiled.
+        if cfg!(simd = "avx512")
+            && let Some(simd) = level.as_avx512()
+        {
             kernel.run(simd);
-        } else if let Some(simd) = level.as_avx2() {
+        } else if cfg!(simd = "avx2")
+            && let Some(simd) = level.as_avx2()
+        {
             kernel.run(simd);
-        } else {
+        } else if cfg!(simd = "baseline") {
             kernel.run(baseline(level));
+        } else {
+            panic!(
+                "LYSA_SIMD had the texture encoders compiled for {} alone, which this CPU lacks; \
+                 build them again with LYSA_SIMD=all",
+                if cfg!(simd = "avx2") { "AVX2" } else { "AVX-512" }
+            );
         }
+    }
+
+    /// A level for each compiled instruction set that this CPU has, to compare their results.
+    pub fn runnable_levels() -> Vec<Level> {
+        let best = Level::new();
+        let levels = [
+            best.as_avx512().map(Level::Avx512).filter(|_| cfg!(simd = "avx512")),
+            best.as_avx2().map(Level::Avx2).filter(|_| cfg!(simd = "avx2")),
+            Some(best.as_sse2().map_or(best, Level::Sse2)).filter(|_| cfg!(simd = "baseline")),
+        ];
+        levels.into_iter().flatten().collect()
     }
 
     #[cfg(target_feature = "sse2")]
@@ -162,3 +185,5 @@ mod arch {
 }
 
 pub use arch::dispatch;
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+pub use arch::runnable_levels;

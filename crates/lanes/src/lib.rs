@@ -13,6 +13,8 @@ mod queue;
 mod wide;
 
 pub use fearless_simd::{Level, prelude};
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+pub use isa::runnable_levels;
 pub use isa::{Isa, Kernel, dispatch};
 #[doc(hidden)]
 pub use macros::{inlined_array, outlined};

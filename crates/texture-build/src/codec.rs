@@ -56,7 +56,7 @@ impl Codec {
                 let encoder = self.bcn_encoder(format).parallel(parallel).progress(progress);
                 return Ok(encoder.encode_into(rgba, width, height, stored)?);
             }
-            Encoding::Astc(block) => astc_encode::Encoder::new(block, astc_quality(self.quality))
+            Encoding::Astc(block) => astc_encode::Encoder::new(block, self.quality)
                 .parallel(parallel)
                 .encode_into(rgba, width, height, stored)
                 .map_err(Stop::codec)?,
@@ -73,16 +73,6 @@ impl Codec {
             encoder.rdo(lambda).rdo_protection(protection).rdo_compressor(compressor)
         });
         if self.is_mask { encoder.punch_through(128) } else { encoder }
-    }
-}
-
-fn astc_quality(quality: Quality) -> astc_encode::Quality {
-    match quality {
-        Quality::Fastest => astc_encode::Quality::Fastest,
-        Quality::Fast => astc_encode::Quality::Fast,
-        Quality::High => astc_encode::Quality::High,
-        Quality::Best => astc_encode::Quality::Best,
-        _ => astc_encode::Quality::Balanced,
     }
 }
 

@@ -1,6 +1,6 @@
 //! One 2D image, a row of blocks at a time.
 
-use astc_encode::{Block as AstcBlock, ColorSpace};
+use astc_encode::Block as AstcBlock;
 use half::f16;
 use lysa_texture_format::{ChannelMasks, RowPitch, TextureFormat};
 
@@ -70,7 +70,7 @@ impl Decoder {
             return Err(Error::Length { width, height, actual: rgba.len() });
         }
         let (row_len, block_height) = (4 * width as usize, self.format.block().height as usize);
-        let space = if self.format.is_srgb() { ColorSpace::Srgb } else { ColorSpace::Linear };
+        let space = self.format.color_space();
         let strips = rows.zip(rgba.chunks_mut(row_len * block_height));
         for ((blocks, strip), top) in strips.zip((0..).step_by(block_height)) {
             let rows = (strip.len() / row_len) as u32;

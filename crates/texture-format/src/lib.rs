@@ -18,6 +18,7 @@ mod format;
 mod ktx2;
 mod layout;
 mod masks;
+mod quality;
 mod table;
 #[cfg(feature = "alloc")]
 mod texture;
@@ -28,5 +29,6 @@ pub use error::Error;
 pub use format::{Block, ColorSpace, Sample, TextureFormat};
 pub use layout::{LevelLayout, RowPitch, full_chain_len};
 pub use masks::ChannelMasks;
+pub use quality::Quality;
 #[cfg(feature = "alloc")]
 pub use texture::{Meaning, Shape, Texture};

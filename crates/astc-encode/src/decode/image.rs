@@ -1,17 +1,11 @@
+use lysa_texture_format::ColorSpace;
+
 use super::texels::{Texel, decode_block};
 use crate::block::Block;
 use crate::error::Error;
 
-/// How a texture's values are meant. The blocks are the same; decoders round them differently.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ColorSpace {
-    /// The `UNORM` formats.
-    Linear,
-    /// The `SRGB` formats. The pixels stay sRGB-encoded.
-    Srgb,
-}
-
-/// Decodes tight rows of blocks to RGBA8.
+/// Decodes tight rows of blocks to RGBA8. The blocks are the same in both colour spaces, but
+/// decoders round them differently. sRGB pixels stay sRGB-encoded.
 ///
 /// # Errors
 ///

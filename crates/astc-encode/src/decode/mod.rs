@@ -4,4 +4,4 @@ mod endpoints;
 mod image;
 mod texels;
 
-pub use image::{ColorSpace, decode_into};
+pub use image::decode_into;

@@ -1,29 +1,9 @@
 //! What each quality spends its time on. Errors here are squared, and for one pixel.
 
+use lysa_texture_format::Quality;
+
 use super::model::{LARGE_BLOCKS, Model, SMALL_BLOCKS};
 use crate::block::Block;
-
-/// How much time the encoder spends on lowering the error.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Quality {
-    /// For previews.
-    Fastest,
-    /// For quick iteration.
-    Fast,
-    /// Good enough to ship.
-    #[default]
-    Balanced,
-    /// A wider search.
-    High,
-    /// The widest search.
-    Best,
-}
-
-impl Quality {
-    /// From the fastest up.
-    pub const ALL: [Self; 5] = [Self::Fastest, Self::Fast, Self::Balanced, Self::High, Self::Best];
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {

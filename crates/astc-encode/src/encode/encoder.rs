@@ -1,8 +1,9 @@
 //! The public face of the encoder: options, checks and threads.
 
 use lysa_lanes::{Isa, Kernel, Level, dispatch};
+use lysa_texture_format::Quality;
 
-use super::effort::{Effort, Quality};
+use super::effort::Effort;
 use super::ledger::Ledger;
 use super::search::search;
 use super::tables::Tables;
@@ -126,8 +127,6 @@ mod tests {
 
     #[test]
     fn every_instruction_set_gives_the_same_bytes() {
-        let native = Level::new();
-        let lower = [native.as_avx2().map(Level::Avx2), native.as_sse2().map(Level::Sse2)];
         let mut random = fastrand::Rng::with_seed(1);
         for block in Block::ALL {
             // A column of blocks from nearly flat to pure noise, some grey and most of them opaque.
@@ -151,8 +150,8 @@ mod tests {
                         .unwrap();
                     blocks
                 };
-                let expected = encode(native);
-                for level in lower.into_iter().flatten() {
+                let expected = encode(Level::new());
+                for level in lysa_lanes::runnable_levels() {
                     assert!(
                         encode(level) == expected,
                         "{block:?} {quality:?} differs at {level:?}"

@@ -39,5 +39,4 @@ pub mod tuning {
     pub use super::model::Model;
 }
 
-pub use effort::Quality;
 pub use encoder::{Encoder, encode_into};

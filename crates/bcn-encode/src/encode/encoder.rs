@@ -277,14 +277,10 @@ mod tests {
 
     #[test]
     fn every_instruction_set_gives_the_same_bytes() {
-        let native = Level::new();
-        let lower = [native.as_avx2().map(Level::Avx2), native.as_sse2().map(Level::Sse2)];
         let rgba = varied_blocks(1500);
         for format in [Format::Bc1, Format::Bc2, Format::Bc3, Format::Bc4, Format::Bc5, Format::Bc7]
         {
-            for quality in
-                [Quality::Fastest, Quality::Fast, Quality::Balanced, Quality::High, Quality::Best]
-            {
+            for quality in Quality::ALL {
                 let plain = Encoder::new(format, quality);
                 let uneven = plain.weights([1.0, 900.0, 0.3, 7.0]).punch_through(128);
                 let protected = uneven
@@ -293,7 +289,7 @@ mod tests {
                     .rdo_compressor(Compressor::Frames);
                 for encoder in [plain, uneven, plain.rdo(300.0), protected] {
                     let expected = encoder.encode(&rgba, 4, 6000).unwrap();
-                    for level in lower.into_iter().flatten() {
+                    for level in lysa_lanes::runnable_levels() {
                         let blocks = Encoder { level, ..encoder }.encode(&rgba, 4, 6000).unwrap();
                         assert!(blocks == expected, "{encoder:?} differs at {level:?}");
                     }

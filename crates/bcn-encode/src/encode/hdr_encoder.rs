@@ -135,13 +135,11 @@ mod tests {
             let (colour, grain) = ([(); 3].map(|()| random.u32(bits.clone())), random.u32(..20));
             rgb.extend((0..48).map(|i| f32::from_bits(colour[i % 3] ^ random.u32(..) >> grain)));
         }
-        let native = Level::new();
-        let lower = [native.as_avx2().map(Level::Avx2), native.as_sse2().map(Level::Sse2)];
-        for quality in Quality::NAMES.iter().filter_map(|name| Quality::from_name(name)) {
+        for quality in Quality::ALL {
             let encoder = HdrEncoder::new(quality);
             for (width, height) in [(4, 12000), (250, 192)] {
                 let expected = encoder.encode(&rgb, width, height).unwrap();
-                for level in lower.into_iter().flatten() {
+                for level in lysa_lanes::runnable_levels() {
                     let blocks = HdrEncoder { level, ..encoder }.encode(&rgb, width, height);
                     assert!(blocks.unwrap() == expected, "{encoder:?} differs at {level:?}");
                 }

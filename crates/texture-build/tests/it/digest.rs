@@ -45,7 +45,7 @@ fn standalone_files([rough, _, smooth, _]: &[Vec<u8>; 4]) -> Vec<Vec<u8>> {
         let is_hdr = matches!(encoding, Some(Encoding::Hdr(_)));
         let mut options = TextureOptions::default();
         (options.encoding, options.rdo) = (encoding, MILD_RDO);
-        for quality in Quality::NAMES.iter().filter_map(|name| Quality::from_name(name)) {
+        for quality in Quality::ALL {
             (options.quality, options.mode) = (quality, None);
             add(if is_hdr { &sky } else { rough }, options);
             options.mode = Some(if is_hdr { Mode::Color } else { Mode::Normal });
@@ -69,7 +69,7 @@ fn the_digest_is_that_of_the_output() {
             hasher.update(&levels.concat());
         }
     };
-    for quality in Quality::NAMES.iter().filter_map(|name| Quality::from_name(name)) {
+    for quality in Quality::ALL {
         for &format in Format::ALL {
             let mut settings = Settings::new(format, quality);
             add(&[color(0, Alpha::Blend), color(0, MASK), data(1), data(2)], settings);

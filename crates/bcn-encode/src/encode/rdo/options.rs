@@ -91,7 +91,7 @@ impl Rdo {
             (Quality::Fast, _) | (Quality::Balanced, 8) => (64, 1, false, 1, 1),
             (Quality::Balanced, _) => (128, 1, true, 1, 1),
             (Quality::High, _) => (1024, 3, true, 2, 2),
-            (Quality::Best, _) => (2048, 6, true, 3, 3),
+            _ => (2048, 6, true, 3, 3),
         };
         Reach { pool, finalists, recombines, rounds, refinements }
     }
