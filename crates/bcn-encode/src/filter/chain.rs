@@ -1,11 +1,12 @@
 //! Whole mip chains.
 
 use std::iter;
+use std::sync::Mutex;
 
 use super::bands::Bands;
 use super::meaning::{Alpha, Filter};
 use super::resize::Resizer;
-use super::transparency::{Coverage, bleed, harden};
+use super::transparency::{Coverage, Edge, bleed, bleed_bands, harden};
 use crate::{Error, pixels};
 
 /// One level of a mip chain.
@@ -101,7 +102,7 @@ fn fill<'a>(
             resizer.resize_rows(&above.rgba[start..], rows, band);
         });
         if filter.alpha == Alpha::Blend {
-            bleed(rgba, width);
+            bleed_bands(rgba, width, bands);
         }
         above = Level { width, height, rgba };
     }
@@ -118,15 +119,18 @@ fn fill_cutout(
 ) -> Result<(), Error> {
     let Some(((top, _), smaller)) = levels.split_first_mut() else { return Ok(()) };
     let offset = |row: u32| pixels::byte_len(source.width, row.min(source.height));
+    let coverage = Mutex::new(Coverage::default());
     bands.fill(top, source.width, |rows, band| {
         let start = offset(rows.start.saturating_sub(1));
         let mut with_neighbours = source.rgba[start..offset(rows.end + 1)].to_vec();
         harden(&mut with_neighbours, threshold);
         bleed(&mut with_neighbours, source.width);
         band.copy_from_slice(&with_neighbours[offset(rows.start) - start..][..band.len()]);
+        let part = Coverage::of(&source.rgba[offset(rows.start)..offset(rows.end)], threshold);
+        *coverage.lock().expect("adding cannot panic") += part;
     });
     fill(Filter { alpha: Alpha::Blend, ..filter }, Level { rgba: top, ..source }, smaller, bands)?;
-    let coverage = Coverage::of(source.rgba, threshold);
-    smaller.iter_mut().for_each(|(rgba, _)| coverage.impose(rgba));
+    let coverage = coverage.into_inner().expect("adding cannot panic");
+    smaller.iter_mut().for_each(|(rgba, _)| coverage.impose_on_bands(rgba, Edge::Hard, bands));
     Ok(())
 }

@@ -204,10 +204,28 @@ fn neither_threads_nor_a_band_s_edge_change_a_pixel() {
 
 #[test]
 fn soft_coverage_is_kept_without_making_alpha_hard() {
-    use bcn_encode::transparency::Coverage;
+    use bcn_encode::transparency::{Coverage, Edge};
     let quarter = Coverage::of(&[[0, 0, 0, 255], [0; 4], [0; 4], [0; 4]].concat(), 128);
     let mut ramp: Vec<u8> = (0..8).flat_map(|step| [0, 0, 0, 10 * step]).collect();
-    quarter.impose_softly(&mut ramp, 128);
+    quarter.impose_in_parallel(&mut ramp, Edge::Soft(128));
     let alphas: Vec<u8> = ramp.chunks(4).map(|pixel| pixel[3]).collect();
     assert_eq!(alphas, [0, 21, 42, 63, 84, 105, 128, 135]);
+}
+
+#[test]
+fn transparency_in_bands_equals_that_of_one_piece() {
+    use bcn_encode::transparency::{AlphaCounts, Coverage, Edge, bleed, bleed_in_parallel};
+    let mut random = fastrand::Rng::with_seed(1);
+    // Bands are 16 rows here, so the last has 16, 1, 2 or 3.
+    for height in 32..36 {
+        let mut pixel = || [random.u8(..), 0, 9, [0, 0, 0, 0, 90, 200][random.usize(..6)]];
+        let mut whole: Vec<u8> = (0..5000 * height).flat_map(|_| pixel()).collect();
+        let (mut banded, coverage) = (whole.clone(), Coverage::of(&whole[..400], 50));
+        bleed(&mut whole, 5000);
+        bleed_in_parallel(&mut banded, 5000);
+        assert!(banded == whole, "bleeding differs at {height} rows");
+        coverage.cuts(&[AlphaCounts::of(&whole)])[0].apply(&mut whole, Edge::Hard);
+        coverage.impose_in_parallel(&mut banded, Edge::Hard);
+        assert!(banded == whole, "coverage differs at {height} rows");
+    }
 }

@@ -6,10 +6,11 @@
 //! image would give.
 //!
 //! Level 2, a sixteenth of the pixels, is held whole to make the levels below it. A cut-out's
-//! coverage can only be set on a whole level, so it holds level 1 as well, and a mask that is
-//! resampled also level 0.
+//! coverage can only be set on a whole level, so it holds level 1 as well. `feed.rs` says which
+//! images hold level 0.
 
 mod bands;
+mod feed;
 mod levels;
 mod make;
 mod strip;

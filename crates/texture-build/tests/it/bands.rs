@@ -55,6 +55,20 @@ fn every_level_equals_that_of_the_whole_image() {
 }
 
 #[test]
+fn a_mask_too_large_to_hold_equals_the_whole_image() {
+    let files = [png(4100, 1100, busy)];
+    let mut settings = Settings::new(Encoding::Rgba8, Quality::Fastest);
+    settings.max_size = Some(4096);
+    let plan = plan(&files, &[color(0, MASK)], settings);
+    let size = (plan.images[0].width, plan.images[0].height);
+    assert!(size.0 == 4096 && size.1 > 1024, "{size:?} is small enough to hold");
+    let banded = on_threads(3, || encode(&plan, &files, Hooks::default())).unwrap().0;
+    assert!(
+        banded[0] == whole(&files[0], Filter::new(Content::Color, Weighting::Cutout(128)), size)
+    );
+}
+
+#[test]
 fn blocks_of_a_stretched_image_equal_those_of_the_whole() {
     let files = [png(2046, 133, busy)];
     let mut settings = Settings::new(Format::Bc3, Quality::Fastest);
