@@ -16,20 +16,23 @@ pub struct Cursor<'data> {
     file: &'data [u8],
     offset: usize,
     end: usize,
-    /// Whether what lies ahead has been read without fault before.
-    pub checked: bool,
 }
 
 impl<'data> Cursor<'data> {
     #[inline]
     pub fn new(file: &'data [u8]) -> Self {
-        Self { file, offset: 0, end: file.len(), checked: false }
+        Self { file, offset: 0, end: file.len() }
     }
 
     /// Another position in the same file, free to read to its end.
     #[inline]
     pub fn at(&self, offset: usize) -> Self {
         Self { offset, ..Self::new(self.file) }
+    }
+
+    #[inline]
+    pub fn file(&self) -> &'data [u8] {
+        self.file
     }
 
     #[inline]

@@ -160,6 +160,10 @@ fn rotation_axes([x, y, z, w]: [f32; 4]) -> Axes {
 
 /// Whether key times are finite and never fall.
 #[cfg(feature = "alloc")]
-pub(crate) fn in_order(times: impl Iterator<Item = f32> + Clone) -> bool {
-    times.clone().all(f32::is_finite) && times.is_sorted()
+#[inline]
+pub(crate) fn in_order(times: &[f32]) -> bool {
+    let (Some(first), Some(last)) = (times.first(), times.last()) else { return true };
+    // A NaN fails its comparison, and a fold without an early exit is vectorised.
+    let rising = times.iter().zip(&times[1..]).fold(true, |rising, (a, b)| rising & (a <= b));
+    rising && first.is_finite() && last.is_finite()
 }

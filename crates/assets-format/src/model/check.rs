@@ -1,10 +1,11 @@
 //! What must hold between the whole model's records. The reader and the writer both ask.
 
-use super::clip::{Keys, Track};
+use super::clip::{Clip, Keys, Track};
 use super::list::{List, Record};
 use super::material::Material;
 use super::mesh::{Mesh, Surface};
 use super::node::Node;
+use super::stored_tracks::StoredTracks;
 use super::tables::Model;
 use super::wire::{Elements, Encode, Sink};
 use crate::cursor::sharing_limit;
@@ -25,11 +26,8 @@ pub fn tables<I>(model: &Model<'_, I>, image_count: usize) -> Result<u64> {
     })?;
     let mut key_bytes = 0_u64;
     each("clip", &model.clips, |_, clip| {
-        each("track", &clip.tracks, |at, record| {
-            let numbers = record.times.len() as u64 + record.number_count();
-            key_bytes = key_bytes.saturating_add(4 * numbers);
-            track(at, &record, model.nodes.len())
-        })
+        key_bytes = key_bytes.saturating_add(tracks(&clip, model.nodes.len())?);
+        Ok(())
     })?;
     Ok(key_bytes)
 }
@@ -138,7 +136,29 @@ fn node<I>(at: At, node: &Node<'_>, model: &Model<'_, I>) -> Result<()> {
     node.children.iter().try_for_each(|child| at.exists(Some(child), model.nodes.len(), cause))
 }
 
-fn track(at: At, track: &Track<'_>, nodes: usize) -> Result<()> {
+/// Gives the bytes of their keys.
+fn tracks(clip: &Clip<'_>, nodes: usize) -> Result<u64> {
+    let mut key_bytes = 0_u64;
+    let Some(stored) = StoredTracks::of(&clip.tracks) else {
+        each("track", &clip.tracks, |at, record| {
+            track(at, &record, nodes).map(|bytes| key_bytes = key_bytes.saturating_add(bytes))
+        })?;
+        return Ok(key_bytes);
+    };
+    for (index, record) in stored.records.iter().enumerate() {
+        let bytes = if record.is_surely_sound(nodes, stored.file().len()) {
+            record.key_bytes()
+        } else {
+            let (offset, record) = stored.decode(index)?;
+            track(At(offset), &record, nodes)?
+        };
+        key_bytes = key_bytes.saturating_add(bytes);
+    }
+    Ok(key_bytes)
+}
+
+/// Gives the bytes of its keys.
+fn track(at: At, track: &Track<'_>, nodes: usize) -> Result<u64> {
     at.exists(Some(track.node), nodes, "a track's node does not exist")?;
     let require = |holds, cause| at.require(holds, ErrorKind::BadTrack, cause);
     require(!track.times.is_empty(), "a track has no keys")?;
@@ -149,5 +169,6 @@ fn track(at: At, track: &Track<'_>, nodes: usize) -> Result<()> {
         Keys::Weights(keys) => !keys.is_empty() && keys.len().is_multiple_of(values),
     };
     require(agree, "a track's keys do not agree with its times")?;
-    require(!track.relative || values == track.times.len(), "a cubic track is relative")
+    require(!track.relative || values == track.times.len(), "a cubic track is relative")?;
+    Ok(4 * (track.times.len() as u64 + track.number_count()))
 }

@@ -12,7 +12,8 @@ use crate::read::records::{Context, Records};
 
 /// What a [`List`] can hold.
 pub trait Record<'a>: Decode<'a> + Clone {
-    /// The bytes that one takes in a chunk, if that never varies.
+    /// The bytes that one takes in a chunk, if that never varies. A list of them is only stepped
+    /// over when it is decoded, and left to `check::tables`.
     #[doc(hidden)]
     const FIXED_LEN: Option<u64> = None;
 
@@ -52,8 +53,7 @@ impl<'a, T> List<'a, T> {
     }
 
     /// The `count` records at `cursor`, which must be checked and stored as in a chunk.
-    pub(super) fn stored(mut cursor: Cursor<'a>, count: usize) -> Self {
-        cursor.checked = true;
+    pub(super) fn stored(cursor: Cursor<'a>, count: usize) -> Self {
         Self::in_file(cursor, count as u32, None)
     }
 
@@ -64,6 +64,14 @@ impl<'a, T> List<'a, T> {
 
     pub(super) fn of_records<Lysa>(records: Records<'a, Lysa>) -> Self {
         Self::in_file(records.cursor, records.left, Some(records.context))
+    }
+
+    /// Where the records start, if they lie in a chunk.
+    pub(super) fn place_in_chunk(&self) -> Option<Cursor<'a>> {
+        match self.source {
+            Source::File(Run { cursor, lysa: None, .. }, _) => Some(cursor),
+            _ => None,
+        }
     }
 
     /// The number of records.
@@ -206,8 +214,8 @@ impl<'a, T: Record<'a>> Decode<'a> for List<'a, T> {
     fn decode(cursor: &mut Cursor<'a>) -> Result<Self> {
         let count = usize::decode(cursor)?;
         let list = Self::stored(*cursor, count);
-        match T::FIXED_LEN.filter(|_| cursor.checked) {
-            Some(len) => _ = cursor.take_part(count as u64 * len),
+        match T::FIXED_LEN {
+            Some(len) => _ = cursor.take_part(count as u64 * len).ok_or(cursor.truncated())?,
             None => (0..count).try_for_each(|_| T::decode(cursor).map(drop))?,
         }
         Ok(list)

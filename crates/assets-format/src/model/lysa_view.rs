@@ -7,6 +7,7 @@ use super::list::{List, Record};
 use super::material::{Extension, Factor, Material, NamedSlot};
 use super::mesh::{Influences, Mesh, MorphTarget, Surface};
 use super::node::{Camera, Joint, Light, Node, Skin};
+use super::stored_tracks::TrackRecord;
 use super::stream::{Element, Stream};
 use super::tables::Model;
 use crate::cursor::Cursor;
@@ -101,8 +102,7 @@ impl<'a> Record<'a> for Clip<'a> {
 }
 
 impl<'a> Record<'a> for Track<'a> {
-    // A node, three codes and two streams. A character can have ten thousand tracks.
-    const FIXED_LEN: Option<u64> = Some(4 + 3 + 2 * size_of::<raw::Stream>() as u64);
+    const FIXED_LEN: Option<u64> = Some(size_of::<TrackRecord>() as u64);
 
     fn from_lysa(cursor: &mut Cursor<'a>, context: &mut Context<'a>) -> Option<Self> {
         let track = crate::Track::read(cursor, context).ok()?;

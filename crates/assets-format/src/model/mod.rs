@@ -41,6 +41,7 @@ mod mesh;
 mod node;
 #[cfg(feature = "alloc")]
 mod regions;
+pub(crate) mod stored_tracks;
 mod stream;
 pub(crate) mod tables;
 #[cfg(feature = "alloc")]

@@ -84,6 +84,14 @@ impl<'a, T: Element> Stream<'a, T> {
         self.read(self.elements.bytes.get(start..)?)
     }
 
+    /// The elements where they lie, if they are aligned, without gaps and need no change.
+    pub fn as_slice(&self) -> Option<&'a [T]> {
+        let Elements { bytes, len, stride, base, native, .. } = self.elements;
+        let is_ready = native || cfg!(target_endian = "little");
+        let (slice, _) = <[T]>::ref_from_prefix_with_elems(bytes, len).ok()?;
+        (is_ready && base == 0 && stride as usize == size_of::<T>()).then_some(slice)
+    }
+
     /// The elements, in order.
     pub fn iter(
         &self,
@@ -108,21 +116,6 @@ impl<'a, T: Element> Stream<'a, T> {
                 batch.iter_mut().zip(stored.chunks(stride as usize)).for_each(read);
             }
             each(batch);
-        }
-    }
-
-    /// Appends the numbers of all elements, which must be `f32`s.
-    #[cfg(feature = "alloc")]
-    pub(crate) fn append_to(&self, numbers: &mut alloc::vec::Vec<f32>) {
-        let Elements { bytes, stride, native, .. } = self.elements;
-        let number = |&bytes: &[u8; 4]| {
-            if native { f32::from_ne_bytes(bytes) } else { f32::from_le_bytes(bytes) }
-        };
-        let mut append = |bytes: &[u8]| numbers.extend(bytes.as_chunks().0.iter().map(number));
-        if stride as usize == size_of::<T>() {
-            append(bytes);
-        } else {
-            bytes.chunks(stride as usize).for_each(|element| append(&element[..size_of::<T>()]));
         }
     }
 
@@ -185,7 +178,7 @@ impl<'a, T: Element> Decode<'a> for Stream<'a, T> {
             return Err(at.error(ErrorKind::UnsupportedVersion, cause).found(record.encoding));
         }
         let len = u64::from(last) * u64::from(stride) + size_of::<T>() as u64;
-        let bytes = slice(at.at(0).rest(), record.offset.get(), len)
+        let bytes = slice(at.file(), record.offset.get(), len)
             .filter(|_| stride as usize >= size_of::<T>())
             .ok_or_else(|| {
                 at.error(ErrorKind::BadRange, "its vertices or keys overlap or leave the file")

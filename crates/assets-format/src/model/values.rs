@@ -53,7 +53,8 @@ pub fn check<I>(model: &Model<'_, I>) -> Result<Forest> {
     Ok(forest)
 }
 
-pub fn check_times(at: At, times: impl Iterator<Item = f32> + Clone) -> Result<()> {
+#[inline]
+pub fn check_times(at: At, times: &[f32]) -> Result<()> {
     let cause = "a track's times are not finite and in order";
     at.require(keys::in_order(times), ErrorKind::BadTrack, cause)
 }

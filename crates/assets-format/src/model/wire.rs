@@ -184,13 +184,17 @@ impl<'a, T: Encode<'a>> Encode<'a> for Option<T> {
     }
 }
 
-impl<'a, T: Decode<'a> + Default + Copy, const N: usize> Decode<'a> for [T; N] {
-    fn decode(cursor: &mut Cursor<'a>) -> Result<Self> {
-        let mut values = [T::default(); N];
-        for value in &mut values {
-            *value = T::decode(cursor)?;
-        }
-        Ok(values)
+impl<const N: usize> Decode<'_> for [f32; N] {
+    #[inline]
+    fn decode(cursor: &mut Cursor<'_>) -> Result<Self> {
+        Ok(cursor.take::<[F32; N]>()?.map(F32::get))
+    }
+}
+
+impl<const ROWS: usize, const COLUMNS: usize> Decode<'_> for [[f32; ROWS]; COLUMNS] {
+    #[inline]
+    fn decode(cursor: &mut Cursor<'_>) -> Result<Self> {
+        Ok(cursor.take::<[[F32; ROWS]; COLUMNS]>()?.map(|column| column.map(F32::get)))
     }
 }
 
@@ -206,6 +210,6 @@ impl<'a> Decode<'a> for Image<'a> {
         let (name, hash) = (Decode::decode(cursor)?, cursor.take()?);
         let rule = |code| tag::pitch_from_code(code as u8);
         let row_pitch = code(cursor, rule, "its row pitch rule is unknown")?;
-        Ok(Self::read_pixels(at, cursor, name, at.at(0).rest(), Some(row_pitch))?.with_hash(hash))
+        Ok(Self::read_pixels(at, cursor, name, at.file(), Some(row_pitch))?.with_hash(hash))
     }
 }

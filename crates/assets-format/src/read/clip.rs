@@ -18,7 +18,10 @@ impl<'data> Clip<'data> {
         let record: &raw::Clip = cursor.take()?;
         let name = at.name(&record.name)?;
         let tracks = Records::new(*cursor, record.track_count, *context, Track::read);
-        (*cursor, *context) = tracks.check("track")?;
+        (*cursor, *context) = match after_sound_tracks(*cursor, record.track_count, *context) {
+            Some(after) => after,
+            None => tracks.check("track")?,
+        };
         Ok(Self { name, tracks })
     }
 
@@ -36,6 +39,26 @@ impl<'data> Clip<'data> {
     pub fn duration(&self) -> f32 {
         self.tracks().filter_map(|track| track.times.last()).fold(0.0, |end, t| t.get().max(end))
     }
+}
+
+/// What reading each track would leave, found in one tight loop, since a character can have ten
+/// thousand. `None` if one has a fault, which reading it then names.
+fn after_sound_tracks<'data>(
+    mut cursor: Cursor<'data>,
+    count: raw::U32,
+    context: Context<'data>,
+) -> Option<(Cursor<'data>, Context<'data>)> {
+    let (records, nodes) = (cursor.take_slice(count).ok()?, context.header.node_count.get());
+    let is_sound = |track: &raw::Track| {
+        (track.key_count != 0)
+            & (track.node.get() < nodes)
+            & TrackKind::from_code(track.kind.get()).is_some()
+            & Interpolation::from_code(track.interpolation.get()).is_some()
+    };
+    let mut keys = cursor.at(context.next_keys);
+    keys.take_part(sections::keys_len(records))?;
+    let after = (cursor, Context { next_keys: keys.offset(), ..context });
+    records.iter().all(is_sound).then_some(after)
 }
 
 /// One animated property of one node, with at least one key.

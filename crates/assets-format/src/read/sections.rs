@@ -79,7 +79,7 @@ impl<'data> Sections<'data> {
         let geometry = Geometry::take(&mut cursor)?;
         let keys = cursor;
         skip(clips, header.clip_count, "clip", |clip| {
-            take_tracks(clip)?.iter().try_for_each(|track| take_keys(&mut cursor, track).map(drop))
+            cursor.take_part(keys_len(take_tracks(clip)?)).ok_or_else(|| cursor.truncated())
         })?;
         Ok(Self {
             node_layout: layout,
@@ -115,6 +115,13 @@ pub fn take_keys<'data>(
     track: &raw::Track,
 ) -> Result<(&'data [raw::F32], &'data [Vector])> {
     Ok((keys.take_slice(track.key_count)?, keys.take_slice(track.key_count)?))
+}
+
+/// The bytes that the times and keys of `tracks` take.
+pub fn keys_len(tracks: &[raw::Track]) -> u64 {
+    const KEY_LEN: u64 = (size_of::<raw::F32>() + size_of::<Vector>()) as u64;
+    let keys: u64 = tracks.iter().map(|track| u64::from(track.key_count.get())).sum();
+    keys.saturating_mul(KEY_LEN)
 }
 
 /// The starts of the six kinds of record, and the end of the last.

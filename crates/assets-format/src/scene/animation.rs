@@ -1,40 +1,48 @@
+#[cfg(not(target_has_atomic = "ptr"))]
+use alloc::rc::Rc as Arc;
 use alloc::string::String;
+#[cfg(target_has_atomic = "ptr")]
+use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::fmt;
 
 use super::curve::{KeyFrames, Span, slerp};
+use super::key_block::{KeyBlock, PlacedTrack};
 use crate::error::Result;
 use crate::keys::normalized;
-use crate::model::check::At;
+use crate::model::check::{At, each};
 use crate::model::values::check_times;
-use crate::model::{Clip, Curve};
+use crate::model::{Clip, Curve, List};
 use crate::{Matrix, TrackKind};
 
-/// A clip whose keys have been decoded to local translations, rotations, scales and morph weights.
-#[derive(Clone, Debug, PartialEq)]
+/// A clip whose keys are local translations, rotations, scales and morph weights.
+#[derive(Clone)]
 pub struct Animation {
     name: String,
     extras: String,
     duration: f32,
-    channels: Vec<Channel>,
-    weight_channels: Vec<WeightChannel>,
+    tracks: Vec<PlacedTrack>,
+    /// The keys of all the model's clips.
+    block: Arc<KeyBlock>,
 }
 
 impl Animation {
-    pub(super) fn new(at: At, clip: &Clip<'_>, rest: impl Fn(usize) -> Matrix) -> Result<Self> {
-        let (mut channels, mut weight_channels) =
-            (Vec::with_capacity(clip.tracks.len()), Vec::new());
-        let mut duration = 0.0;
-        for track in &clip.tracks {
-            let (node, keys) = (track.node, KeyFrames::new(&track, &rest));
-            check_times(at, keys.times().iter().copied())?;
-            duration = keys.times().last().map_or(duration, |end| end.max(duration));
-            match track.kind() {
-                Some(kind) => channels.push(Channel { node, kind, keys }),
-                None => weight_channels.push(WeightChannel { node, keys }),
-            }
-        }
-        let (name, extras) = (clip.name.into(), clip.extras.into());
-        Ok(Self { name, extras, duration, channels, weight_channels })
+    /// Checks the times of every clip. `rest` gives a node's transform.
+    pub(super) fn all<'a>(
+        clips: &List<'a, Clip<'a>>,
+        rest: impl Fn(usize) -> Matrix,
+    ) -> Result<Vec<Self>> {
+        let (block, placed) = KeyBlock::new(clips, rest);
+        let (block, mut placed) = (Arc::new(block), placed.into_iter());
+        let mut all = Vec::with_capacity(clips.len());
+        each("clip", clips, |at, clip| {
+            let tracks = placed.next().unwrap_or_default();
+            let duration = checked_duration(at, &tracks, &block)?;
+            let (name, extras) = (clip.name.into(), clip.extras.into());
+            all.push(Self { name, extras, duration, tracks, block: block.clone() });
+            Ok(())
+        })?;
+        Ok(all)
     }
 
     /// The name, which need not be unique.
@@ -53,25 +61,61 @@ impl Animation {
     }
 
     /// One for each track that moves a node.
-    pub fn channels(&self) -> &[Channel] {
-        &self.channels
+    pub fn channels(&self) -> impl Iterator<Item = Channel<'_>> + Clone {
+        self.tracks.iter().filter_map(|track| {
+            let (node, kind) = (track.node as usize, track.kind?);
+            Some(Channel { node, kind, keys: KeyFrames::new(&self.block, track) })
+        })
     }
 
     /// One for each track that morphs a node's mesh.
-    pub fn weight_channels(&self) -> &[WeightChannel] {
-        &self.weight_channels
+    pub fn weight_channels(&self) -> impl Iterator<Item = WeightChannel<'_>> + Clone {
+        self.tracks.iter().filter(|track| track.kind.is_none()).map(|track| WeightChannel {
+            node: track.node as usize,
+            keys: KeyFrames::new(&self.block, track),
+        })
+    }
+}
+
+fn checked_duration(at: At, tracks: &[PlacedTrack], block: &KeyBlock) -> Result<f32> {
+    // Most tracks of a clip share their times, so the last few that were checked are passed over.
+    let (mut checked, mut duration) = ([(usize::MAX, 0); 2], 0.0);
+    for track in tracks {
+        let place = (track.times, track.key_count);
+        if checked[0] != place && checked[1] != place {
+            checked = [place, checked[0]];
+            let times = block.times(track);
+            check_times(at, times)?;
+            duration = times.last().map_or(duration, |end| end.max(duration));
+        }
+    }
+    Ok(duration)
+}
+
+impl PartialEq for Animation {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, &self.extras) == (&other.name, &other.extras)
+            && self.channels().eq(other.channels())
+            && self.weight_channels().eq(other.weight_channels())
+    }
+}
+
+impl fmt::Debug for Animation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Animation");
+        fields.field("name", &self.name).field("duration", &self.duration).finish_non_exhaustive()
     }
 }
 
 /// A decoded track that moves a node.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Channel {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Channel<'a> {
     node: usize,
     kind: TrackKind,
-    keys: KeyFrames,
+    keys: KeyFrames<'a>,
 }
 
-impl Channel {
+impl Channel<'_> {
     /// The index of the node that it moves.
     pub fn node(&self) -> usize {
         self.node
@@ -101,13 +145,13 @@ impl Channel {
 }
 
 /// A decoded track that morphs a node's mesh.
-#[derive(Clone, Debug, PartialEq)]
-pub struct WeightChannel {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WeightChannel<'a> {
     node: usize,
-    keys: KeyFrames,
+    keys: KeyFrames<'a>,
 }
 
-impl WeightChannel {
+impl WeightChannel<'_> {
     /// The index of the node whose weights it changes.
     pub fn node(&self) -> usize {
         self.node

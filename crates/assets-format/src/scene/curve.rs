@@ -1,19 +1,19 @@
 //! Values between keys, as glTF defines them.
 
-use alloc::vec::Vec;
 use core::array;
 
-use crate::Matrix;
-use crate::model::{Curve, Keys, Node, Track};
+use super::key_block::{KeyBlock, PlacedTrack};
+use crate::TrackKind;
+use crate::model::Curve;
 
 /// A track's keys, each of `width` numbers.
-#[derive(Clone, Debug, PartialEq)]
-pub struct KeyFrames {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct KeyFrames<'a> {
     pub curve: Curve,
     pub width: usize,
-    count: usize,
-    /// The times, then the values. A cubic key has an in-tangent, a value and an out-tangent.
-    numbers: Vec<f32>,
+    pub times: &'a [f32],
+    /// A cubic key has an in-tangent, a value and an out-tangent.
+    values: &'a [f32],
 }
 
 /// Where a moment lies among the keys.
@@ -23,48 +23,37 @@ pub enum Span {
     After { key: usize, share: f32, seconds: f32 },
 }
 
-impl KeyFrames {
-    pub fn new(track: &Track<'_>, rest: impl Fn(usize) -> Matrix) -> Self {
-        let count = track.times.len();
-        let mut numbers = Vec::with_capacity(count + track.number_count() as usize);
-        track.times.append_to(&mut numbers);
-        match track.keys {
-            _ if track.relative => {
-                let node = Node { transform: rest(track.node), ..Node::default() };
-                track.values(&node).for_each(|value| numbers.push(value));
-            }
-            Keys::Translation(keys) | Keys::Scale(keys) => keys.append_to(&mut numbers),
-            Keys::Rotation(keys) => keys.append_to(&mut numbers),
-            Keys::Weights(keys) => keys.append_to(&mut numbers),
-        }
-        Self { curve: track.curve, width: track.width(), count, numbers }
-    }
-
-    pub fn times(&self) -> &[f32] {
-        &self.numbers[..self.count]
+impl<'a> KeyFrames<'a> {
+    #[inline]
+    pub fn new(block: &'a KeyBlock, track: &PlacedTrack) -> Self {
+        let (curve, times, values) = (track.curve, block.times(track), block.values(track));
+        let width = match track.kind {
+            Some(TrackKind::Rotation) => 4,
+            Some(_) => 3,
+            None => values.len() / (times.len() * if curve == Curve::Cubic { 3 } else { 1 }),
+        };
+        Self { curve, width, times, values }
     }
 
     /// The first and last keys hold outside their range.
     pub fn span(&self, time: f32) -> Span {
-        let next = self.times().partition_point(|&key_time| key_time <= time);
+        let next = self.times.partition_point(|&key_time| key_time <= time);
         let key = next.saturating_sub(1);
-        if next == 0 || next == self.times().len() || self.curve == Curve::Step {
+        if next == 0 || next == self.times.len() || self.curve == Curve::Step {
             return Span::At(key);
         }
-        let seconds = self.times()[next] - self.times()[key];
-        Span::After { key, share: (time - self.times()[key]) / seconds, seconds }
+        let seconds = self.times[next] - self.times[key];
+        Span::After { key, share: (time - self.times[key]) / seconds, seconds }
     }
 
     /// The first key at or after `time`, which is what Lysa shows.
     pub fn next_key(&self, time: f32) -> Span {
-        Span::At(
-            self.times().partition_point(|&key_time| key_time < time).min(self.times().len() - 1),
-        )
+        Span::At(self.times.partition_point(|&key_time| key_time < time).min(self.times.len() - 1))
     }
 
     /// One number of the value. A linear curve runs straight, which does not suit rotations.
     pub fn number(&self, span: Span, index: usize) -> f32 {
-        let stored = |value: usize| self.numbers[self.count + value * self.width + index];
+        let stored = |value: usize| self.values[value * self.width + index];
         match (self.curve, span) {
             (Curve::Cubic, Span::At(key)) => stored(3 * key + 1),
             (Curve::Cubic, Span::After { key, share: t, seconds }) => {

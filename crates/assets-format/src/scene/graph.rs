@@ -91,11 +91,7 @@ impl Model<'_> {
         for &node in &order {
             nodes[node].visible &= nodes[node].parent.is_none_or(|parent| nodes[parent].visible);
         }
-        let rest = |node: usize| nodes[node].transform;
-        let mut animations = Vec::with_capacity(self.clips.len());
-        model::check::each("clip", &self.clips, |at, clip| {
-            Animation::new(at, &clip, rest).map(|animation| animations.push(animation))
-        })?;
+        let animations = Animation::all(&self.clips, |node| nodes[node].transform)?;
         let skins = self.skins.iter().map(|skin| SceneSkin::new(&skin)).collect();
         Ok(SceneGraph { nodes, order, root_count, skins, animations })
     }

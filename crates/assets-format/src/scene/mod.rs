@@ -8,6 +8,7 @@ mod animation;
 mod builder;
 mod curve;
 mod graph;
+mod key_block;
 mod matrix;
 mod pose;
 mod skin;

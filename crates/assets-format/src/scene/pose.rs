@@ -116,7 +116,7 @@ impl Pose<'_> {
         &mut self,
         animation: &Animation,
         share: f32,
-        sample: impl Fn(&Channel) -> [f32; 4],
+        sample: impl Fn(Channel<'_>) -> [f32; 4],
     ) -> &mut Self {
         for channel in animation.channels() {
             // A clip from another file may name nodes that this one lacks.
@@ -162,7 +162,12 @@ impl Pose<'_> {
         }
     }
 
-    fn local_matrix(&self, node: usize) -> Matrix {
+    /// One node's transform, relative to its parent.
+    ///
+    /// # Panics
+    ///
+    /// If the graph has no such node.
+    pub fn local_matrix(&self, node: usize) -> Matrix {
         self.moved[node].map_or(self.graph.nodes()[node].transform, |local| local.parts.to_matrix())
     }
 }

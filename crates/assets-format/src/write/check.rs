@@ -98,7 +98,7 @@ fn track(track: &Track<'_>, scene: &Scene<'_>) -> Result {
     if times != keys || keys == 0 {
         return Err(format!("it has {times} times and {keys} keys"));
     }
-    if !keys::in_order(track.times.iter().copied()) {
+    if !keys::in_order(track.times) {
         return Err("its times are not finite and in order".into());
     }
     countable("key", keys as u64)

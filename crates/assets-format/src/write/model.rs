@@ -78,7 +78,8 @@ pub(super) fn check_model(whole: &Model<'_>, scene: &Scene<'_>) -> Result<(), St
         model::check::tables(whole, whole.images.len())?;
         model::values::check(whole)?;
         model::check::each("clip", &whole.clips, |at, clip| {
-            clip.tracks.iter().try_for_each(|t| model::values::check_times(at, t.times.iter()))
+            (clip.tracks.iter())
+                .try_for_each(|t| model::values::check_times(at, &Vec::from_iter(t.times.iter())))
         })
     };
     records().map_err(|error| error.to_string())

@@ -39,7 +39,7 @@ fn a_cubic_curve_follows_its_polynomial() {
     // x = t^3, so the slopes are 3 at t = 1 and 27 at t = 3.
     let keys = [99.0, 1.0, 3.0, 27.0, 27.0, 99.0].map(|x| [x, 0.0, 0.0]);
     let graph = animated(Node::default(), &[(Curve::Cubic, Keys::Translation(stream(&keys)))]);
-    let x = |time| graph.animations()[0].channels()[0].sample(time)[0];
+    let x = |time| graph.animations()[0].channels().next().unwrap().sample(time)[0];
     assert_near(&[0.0, 1.5, 2.0, 2.75, 9.0].map(x), &[1.0, 3.375, 8.0, 20.796875, 27.0]);
 }
 
@@ -47,7 +47,7 @@ fn a_cubic_curve_follows_its_polynomial() {
 fn a_cubic_rotation_is_of_unit_length() {
     let keys = [[0.0; 4], STILL, [0.0; 4], [0.0; 4], HALF_TURN, [0.0; 4]];
     let graph = animated(Node::default(), &[(Curve::Cubic, Keys::Rotation(stream(&keys)))]);
-    let halfway = graph.animations()[0].channels()[0].sample(2.0);
+    let halfway = graph.animations()[0].channels().next().unwrap().sample(2.0);
     assert_near(&halfway, &[0.0, 0.0, FRAC_1_SQRT_2, FRAC_1_SQRT_2]);
 }
 
@@ -104,6 +104,25 @@ fn joints_weights_and_visibility_follow_the_file() {
     let places: Vec<_> = graph.skins()[0].joint_matrices(&world).map(|matrix| matrix[3]).collect();
     assert_eq!(places, [[1.0, 2.0, 3.0, 1.0]; 2]);
     assert_eq!(pose.reset().morph_weights(0), [0.25, 1.0]);
+}
+
+#[test]
+fn a_graph_does_not_allocate_for_each_track() {
+    let allocations = |count: u16| {
+        let keys: Vec<_> = (0..count).map(|x| [[x.into(), 0.0, 0.0]; 2]).collect();
+        let tracks = keys.iter().map(|keys| Track {
+            node: 0,
+            curve: Curve::Linear,
+            relative: false,
+            times: stream(&[1.0, 3.0]),
+            keys: Keys::Translation(stream(keys)),
+        });
+        let clips = vec![Clip { tracks: tracks.collect(), ..Clip::default() }].into();
+        let nodes = vec![Node::default()].into();
+        let file = file_of(&write::Model { nodes, clips, ..Default::default() });
+        allocation_counter::measure(|| drop(graph_of(&file))).count_total
+    };
+    assert_eq!(allocations(1000), allocations(1));
 }
 
 #[test]

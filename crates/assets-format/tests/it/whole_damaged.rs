@@ -2,7 +2,8 @@
 
 use std::hint::black_box;
 
-use lysa_assets_format::model::{Container, Model};
+use lysa_assets_format::model::{Clip, Container, Model};
+use lysa_assets_format::write::{self, Writer};
 use lysa_assets_format::{AssetsPack, ErrorKind, ParseError};
 
 use crate::patched;
@@ -53,6 +54,46 @@ fn faulty_tables_with_a_right_checksum_never_panic() {
         .flat_map(|offset| [1, 0xff].map(|value| visit(&rewritten(&file, offset, &[value]))))
         .filter(Result::is_err);
     assert!(refused.count() > 1000);
+}
+
+/// The bits of what every track gives at a few times.
+fn samples(model: &Model<'_>) -> Option<Vec<u32>> {
+    let (graph, mut samples) = (model.graph().ok()?, Vec::new());
+    for clip in graph.animations() {
+        for time in [0.0, 0.5, clip.duration()] {
+            samples.extend(clip.channels().flat_map(|channel| channel.sample(time)));
+            clip.weight_channels().for_each(|channel| samples.extend(channel.sample(time)));
+        }
+    }
+    Some(samples.into_iter().map(|x| if x.is_nan() { f32::NAN } else { x }.to_bits()).collect())
+}
+
+#[test]
+fn tracks_read_in_place_agree_with_tracks_decoded_one_by_one() {
+    let (file, mut compared) = (version_2(), 0);
+    let first_track = chunk_at(&file, b"CLIP") + 23;
+    for offset in first_track..first_track + 3 * 55 {
+        for value in [0, 1, 2, 3, 4, 5, 16, 0xff, file[offset] ^ 1, file[offset] ^ 4] {
+            let changed = rewritten(&file, offset, &[value]);
+            let Ok(in_place) = Model::parse(&changed) else { continue };
+            let clips = in_place.clips.iter().map(|clip| {
+                assert_eq!(clip.tracks.iter().count(), 3, "byte {offset} as {value}");
+                Clip { tracks: clip.tracks.to_vec().into(), ..clip }
+            });
+            let decoded = Model { clips: clips.collect(), ..in_place.clone() };
+            assert_eq!(samples(&in_place), samples(&decoded), "byte {offset} as {value}");
+
+            let bare = write::Model {
+                nodes: vec![Default::default(); 3].into(),
+                clips: decoded.clips,
+                ..Default::default()
+            };
+            let written = Writer::version_2(std::io::Cursor::new(Vec::new()), &bare);
+            assert_eq!(written.is_ok(), in_place.graph().is_ok(), "byte {offset} as {value}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 200, "{compared}");
 }
 
 #[test]
