@@ -20,6 +20,8 @@ use crate::units::{mebibytes, milliseconds};
 
 /// One that is mostly textures, and a character with 76 clips.
 const DEFAULT_MODELS: [&str; 2] = ["WaterBottle/WaterBottle.gltf", "Knight/Knight.glb"];
+/// The most that loading may take, in bare copies into the same textures.
+const MOST_COPIES: f64 = 1.3;
 
 fn main() -> Result<()> {
     let mut models: Vec<_> = std::env::args_os().skip(1).map(PathBuf::from).collect();
@@ -30,8 +32,14 @@ fn main() -> Result<()> {
         packed = models_in(&folder).with_context(|| format!("cannot list {}", folder.display()))?;
     }
     let gpu = Uploader::headless().context("cannot open a GPU or a software driver")?;
-    models.iter().try_for_each(|model| measure_model(&gpu, model))?;
-    from_pack::measure(&gpu, &packed)
+    let mut worst = 0.0_f64;
+    for model in &models {
+        worst = worst.max(measure_model(&gpu, model)?);
+    }
+    from_pack::measure(&gpu, &packed)?;
+    println!("Loading takes at most {worst:.2}x a bare copy: {MOST_COPIES}x is allowed.");
+    ensure!(worst <= MOST_COPIES, "missed: loading against a bare copy");
+    Ok(())
 }
 
 /// Each model has a folder of its own.
@@ -46,7 +54,8 @@ fn models_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn measure_model(gpu: &Uploader, model: &Path) -> Result<()> {
+/// Gives the time of loading, in bare copies.
+fn measure_model(gpu: &Uploader, model: &Path) -> Result<f64> {
     ensure!(model.is_file(), "there is no {}; name a .gltf or .glb file", model.display());
     let file = convert(model).with_context(|| format!("cannot convert {}", model.display()))?;
     let adapter = gpu.device().adapter_info();
@@ -57,8 +66,8 @@ fn measure_model(gpu: &Uploader, model: &Path) -> Result<()> {
         adapter.name,
         adapter.backend
     );
-    against_the_floor(gpu, &file)?;
-    against_gltf(gpu, &file, model)
+    let copies = against_the_floor(gpu, &file)?;
+    against_gltf(gpu, &file, model).map(|()| copies)
 }
 
 fn convert(model: &Path) -> Result<Vec<u8>> {
@@ -68,7 +77,7 @@ fn convert(model: &Path) -> Result<Vec<u8>> {
     Ok(lysa_convert::convert(Blob::open(model)?, |path| files.open(path), &options)?.0)
 }
 
-fn against_the_floor(gpu: &Uploader, file: &[u8]) -> Result<()> {
+fn against_the_floor(gpu: &Uploader, file: &[u8]) -> Result<f64> {
     let floor = bare::Transfer::of(&Model::parse(file)?, &gpu.load_model(file)?, file);
     // No scene outlives its turn, so none finds its images on the GPU already.
     let [ours, reading, to_textures, to_buffer] = race(
@@ -85,13 +94,13 @@ fn against_the_floor(gpu: &Uploader, file: &[u8]) -> Result<()> {
     );
     for (name, timing) in [
         ("`Uploader::load_model`", ours),
-        ("Of that, checking the file and decoding its clips", reading),
+        ("Of that, checking the file and copying its clips", reading),
         ("Bare staging copy into the same textures", to_textures),
         ("Bare staging copy into one buffer", to_buffer),
     ] {
         println!("| {name} | {} | {:.2}x |", milliseconds(timing), ours.wall / timing.wall);
     }
-    Ok(())
+    Ok(ours.wall / to_textures.wall)
 }
 
 fn against_gltf(gpu: &Uploader, file: &[u8], model: &Path) -> Result<()> {
