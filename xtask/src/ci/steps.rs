@@ -4,7 +4,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
-use super::{contract, dependencies, features, lint, models, package, packs, template, web};
+use super::{capi, contract, dependencies, features, lint, models, package, packs, template, web};
 use crate::cargo::workspace_root;
 
 type Step = (&'static str, fn(&Shell) -> Result<()>);
@@ -22,6 +22,7 @@ const REST: &[Step] = &[
     ("no-std", features::no_std),
     ("dependencies", dependencies::check),
     ("contract", contract::check),
+    ("capi", capi::check),
     ("round-trip", models::round_trip),
     ("depfiles", models::depfiles),
     ("referee", models::referee),
