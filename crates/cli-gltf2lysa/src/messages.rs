@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use lysa_cli_support::{ByteSize, tell, write_line, write_table};
+use lysa_cli_support::{ByteSize, some_of, tell, write_line, write_table};
 use lysa_convert::{ImageReport, Loss, Report};
 
 use crate::arguments::Arguments;
@@ -105,12 +105,12 @@ fn name(index: usize, image: &ImageReport) -> String {
 }
 
 fn abridged(items: &[String]) -> String {
-    let mut text = String::new();
-    for (index, item) in items.iter().enumerate() {
-        if index == ITEMS_SHOWN || text.len() > CHARACTERS_SHOWN {
-            return format!("{text} and {} more (-v lists all)", items.len() - index);
-        }
-        text.extend([if index == 0 { "" } else { ", " }, item]);
-    }
-    text
+    let mut length = 0;
+    let fits = |item: &&String| {
+        let is_short = length <= CHARACTERS_SHOWN;
+        length += item.len();
+        is_short
+    };
+    let shown = items.iter().take(ITEMS_SHOWN).take_while(fits).count();
+    some_of(items, shown) + if shown < items.len() { " (-v lists all)" } else { "" }
 }

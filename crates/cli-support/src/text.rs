@@ -33,8 +33,3 @@ pub fn tell(label: &str, messages: impl IntoIterator<Item = impl Display>) {
         _ = write_line(&mut io::stderr(), format_args!("{label}: {message}"));
     }
 }
-
-/// `1 file`, `2 files`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -3,7 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::fault::{Fault, count_errors, counted};
+use lysa_words::counted;
+
+use crate::fault::{Fault, count_errors};
 
 /// Why a check or a build could not be finished. The previous output is still whole.
 #[derive(Debug, thiserror::Error)]

@@ -137,20 +137,6 @@ pub fn count_errors(faults: &[Fault]) -> usize {
     faults.iter().filter(|fault| fault.severity == Severity::Error).count()
 }
 
-/// `1 file`, `2 files`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// The first `limit` names, and how many more there are.
-pub fn some_of(names: &[impl AsRef<str>], limit: usize) -> String {
-    let shown: Vec<&str> = names.iter().take(limit).map(AsRef::as_ref).collect();
-    match names.len().saturating_sub(limit) {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
-}
-
 /// Makes warnings errors if `strict`, and puts the errors last, where a terminal shows them.
 pub fn settle(mut faults: Vec<Fault>, strict: bool) -> Vec<Fault> {
     if strict {

@@ -6,4 +6,5 @@ mod error;
 mod fault;
 
 pub use error::{Doing, Error};
-pub use fault::{Fault, FaultKind, Severity, count_errors, counted, settle, some_of};
+pub use fault::{Fault, FaultKind, Severity, count_errors, settle};
+pub use lysa_words::{counted, some_of};

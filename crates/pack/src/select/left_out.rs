@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use lysa_vfs::Kind;
+use lysa_words::counted;
 
 use super::reason::Reason;
 
@@ -61,8 +62,7 @@ impl fmt::Display for LeftOut {
             *reasons.entry(item.reason).or_insert(0) += 1;
         }
         let kinds = kinds.into_iter().map(|(kind, count): (Kind, usize)| {
-            let noun = if kind == Kind::File { "file" } else { "folder" };
-            format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+            counted(count, if kind == Kind::File { "file" } else { "folder" })
         });
         let reasons = reasons.iter().map(|(reason, count)| format!("{reason}: {count}"));
         let (kinds, reasons) = (Vec::from_iter(kinds), Vec::from_iter(reasons));

@@ -6,7 +6,7 @@ use lysa_cli_support::{ByteSize, counted, write_table};
 
 use super::looks::{Fitting, Image, Material, Texture};
 use super::report::{Clip, Mesh, Node, Scene, Skin, Surface};
-use super::words::{numbers, some_of};
+use super::words::{first_names, numbers};
 
 /// Deeper nodes show their depth as a number, so that a long chain cannot fill the screen.
 const MAX_INDENT: usize = 16;
@@ -135,7 +135,7 @@ fn mesh_row(number: String, mesh: &Mesh<'_>, scene: &Scene<'_>) -> [String; 7] {
         mesh.vertices.to_string(),
         mesh.triangles.to_string(),
         mesh.surfaces.len().to_string(),
-        some_of(materials),
+        first_names(materials),
         mesh_parts(mesh),
     ]
 }
@@ -193,13 +193,13 @@ fn clip_row(number: String, clip: &Clip<'_>, scene: &Scene<'_>) -> [String; 6] {
         format!("{:.3}", clip.seconds),
         clip.tracks.len().to_string(),
         clip.tracks.iter().map(|track| track.keys).sum::<usize>().to_string(),
-        some_of(clip.tracks.iter().map(|track| scene.nodes[track.node].name)),
+        first_names(clip.tracks.iter().map(|track| scene.nodes[track.node].name)),
     ]
 }
 
 fn skin_row(number: String, skin: &Skin<'_>, scene: &Scene<'_>) -> [String; 4] {
     let joints = skin.joints.iter().map(|&node| scene.nodes[node].name);
-    [number, skin.name.into(), skin.joints.len().to_string(), some_of(joints)]
+    [number, skin.name.into(), skin.joints.len().to_string(), first_names(joints)]
 }
 
 fn fitting_row(number: String, fitting: &Fitting<'_>) -> [String; 4] {

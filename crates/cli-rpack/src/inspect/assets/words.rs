@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Debug;
 
+use lysa_cli_support::some_of;
 use serde_json::Value;
 
 /// `ClampToEdge` as `clamp_to_edge`.
@@ -23,16 +24,11 @@ pub fn extras(text: &str) -> Value {
 }
 
 /// The first few distinct names; the JSON has them all.
-pub fn some_of<'a>(names: impl Iterator<Item = &'a str>) -> String {
+pub fn first_names<'a>(names: impl Iterator<Item = &'a str>) -> String {
     const SHOWN: usize = 4;
     let mut seen = BTreeSet::new();
     let names: Vec<&str> = names.filter(|name| seen.insert(*name)).collect();
-    match names.split_at_checked(SHOWN) {
-        Some((shown, rest)) if !rest.is_empty() => {
-            format!("{} and {} more", shown.join(", "), rest.len())
-        }
-        _ => names.join(", "),
-    }
+    some_of(&names, SHOWN)
 }
 
 /// Rounded to three decimals, without trailing zeros or a negative zero.
