@@ -12,6 +12,8 @@ pub enum Flaw {
     NoEnd(Kind),
     /// The PNG chunk of this name is damaged, and holds no pixels.
     BadChunk([u8; 4]),
+    /// The PNG chunk of this name fails its checksum, but can be read.
+    BadChecksum([u8; 4]),
     /// Other chunks stand before a PNG's header, or between the parts of its pixel data.
     ChunkOrder,
     /// The metadata that a WebP announces is missing or damaged.
@@ -26,6 +28,9 @@ impl fmt::Display for Flaw {
             Self::NoEnd(kind) => write!(f, "the {kind} file lacks its end, but has all its pixels"),
             Self::BadChunk(name) => {
                 write!(f, "the PNG chunk {} is damaged, and was passed over", name.escape_ascii())
+            }
+            Self::BadChecksum(name) => {
+                write!(f, "the PNG chunk {} has a wrong checksum", name.escape_ascii())
             }
             Self::ChunkOrder => f.write_str("the PNG chunks are out of order"),
             Self::Metadata => f.write_str("the WebP file's metadata is missing or damaged"),

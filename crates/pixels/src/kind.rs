@@ -14,6 +14,10 @@ pub enum Kind {
     WebP,
     /// TGA, with the feature `tga`.
     Tga,
+    /// BMP, with the feature `bmp`.
+    Bmp,
+    /// GIF, with the feature `gif`. An animation gives its first frame.
+    Gif,
     /// KTX2: Basis Universal and ASTC with the feature `basis`, and plain or BCn with `textures`.
     Ktx2,
     /// DDS, with the feature `textures`.
@@ -32,6 +36,9 @@ impl Kind {
             [0xff, 0xd8, 0xff, ..] => Self::Jpeg,
             [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Self::WebP,
             _ if file.starts_with(b"\xabKTX 20\xbb") => Self::Ktx2,
+            [b'G', b'I', b'F', b'8', ..] => Self::Gif,
+            // Text may start with these letters too, but has no zeros in the length of the header.
+            [b'B', b'M', ..] if matches!(file.get(15..18), None | Some([0, 0, 0])) => Self::Bmp,
             [b'D', b'D', b'S', b' ', ..] => Self::Dds,
             _ if file.starts_with(b"#?RADIANCE") || file.starts_with(b"#?RGBE") => Self::Radiance,
             [b'v', b'/', b'1', 1, ..] => Self::OpenExr,
@@ -58,6 +65,8 @@ impl fmt::Display for Kind {
             Self::Jpeg => "JPEG",
             Self::WebP => "WebP",
             Self::Tga => "TGA",
+            Self::Bmp => "BMP",
+            Self::Gif => "GIF",
             Self::Ktx2 => "KTX2",
             Self::Dds => "DDS",
             Self::Radiance => "Radiance",
@@ -73,10 +82,8 @@ pub(crate) fn describe(file: &[u8]) -> &'static str {
             concat!($what, " file, which is not supported here; save it as PNG or JPEG")
         };
     }
-    const SIGNATURES: [(&[u8], &str); 6] = [
+    const SIGNATURES: [(&[u8], &str); 4] = [
         (b"version https://git-lfs", "a Git LFS pointer, not the image; run `git lfs pull`"),
-        (b"GIF8", resave!("a GIF")),
-        (b"BM", resave!("a BMP")),
         (b"II*\0", resave!("a TIFF")),
         (b"MM\0*", resave!("a TIFF")),
         (b"8BPS", resave!("a Photoshop")),
@@ -84,6 +91,8 @@ pub(crate) fn describe(file: &[u8]) -> &'static str {
     match Kind::of(file) {
         Some(Kind::WebP) => resave!("a WebP"),
         Some(Kind::Tga) => resave!("a TGA"),
+        Some(Kind::Bmp) => resave!("a BMP"),
+        Some(Kind::Gif) => resave!("a GIF"),
         Some(Kind::Ktx2) => resave!("a KTX2"),
         Some(Kind::Dds) => resave!("a DDS"),
         Some(Kind::Radiance) => resave!("a Radiance HDR"),

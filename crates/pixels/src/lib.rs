@@ -1,9 +1,9 @@
 //! Image files to straight RGBA8, told apart by content.
 //!
-//! PNG and JPEG are always read; the features `webp`, `tga`, `basis` and `textures` add more. Stored
-//! values come out as they are, with no gamma, colour profile or rotation applied. A file that lacks
-//! pixels is an error in every format. So is one that makes a decoder panic, unless panics abort. A
-//! fault that changes no pixel is only a [`Flaw`].
+//! PNG and JPEG are always read; the features `webp`, `tga`, `bmp`, `gif`, `basis` and `textures` add
+//! more. Stored values come out as they are, with no gamma, colour profile or rotation applied. A file
+//! that lacks pixels is an error in every format. So is one that makes a decoder panic, unless panics
+//! abort. A fault that changes no pixel is only a [`Flaw`].
 //!
 //! [`decode`] gives a whole image. [`Reader`] gives the size first, then rows as they are needed.
 //! With the features `hdr` and `exr`, `decode_hdr` gives Radiance and OpenEXR files as floats.
@@ -25,12 +25,12 @@ mod error;
 mod flaw;
 #[cfg(feature = "hdr")]
 mod hdr;
-#[cfg(any(feature = "webp", feature = "tga", feature = "hdr"))]
+#[cfg(any(feature = "bmp", feature = "gif", feature = "hdr", feature = "tga", feature = "webp"))]
 mod image_error;
 mod info;
 mod jpeg;
 mod kind;
-#[cfg(any(feature = "webp", feature = "tga"))]
+#[cfg(any(feature = "bmp", feature = "gif", feature = "tga", feature = "webp"))]
 mod other;
 mod png;
 mod png_chunks;

@@ -1,11 +1,13 @@
 //! The formats that the `image` crate decodes whole.
 
+#[cfg(any(feature = "tga", feature = "webp"))]
 use std::borrow::Cow;
 use std::io::Cursor;
 
 use image::{ImageDecoder, ImageError};
 
 use crate::error::Error;
+#[cfg(any(feature = "tga", feature = "webp"))]
 use crate::flaw::Flaw;
 use crate::image_error::explain;
 use crate::info::Info;
@@ -77,6 +79,27 @@ pub(crate) fn open_tga(file: &[u8]) -> Result<Opened<'_>, Error> {
     Ok(Opened { flaws, ..open(Kind::Tga, decoder, most_pixels, may_be_padding)? })
 }
 
+#[cfg(feature = "bmp")]
+pub(crate) fn open_bmp(file: &[u8]) -> Result<Opened<'_>, Error> {
+    // A run of 255 pixels takes two bytes.
+    let most_pixels = file.len() as u64 * 128;
+    // Many writers declare alpha and leave it 0, which browsers show as opaque.
+    open(Kind::Bmp, image::codecs::bmp::BmpDecoder::new(Cursor::new(file)), most_pixels, true)
+}
+
+#[cfg(feature = "gif")]
+pub(crate) fn open_gif(file: &[u8]) -> Result<Opened<'_>, Error> {
+    // A code of twelve bits stands for at most 4,096 pixels.
+    let most_pixels = file.len() as u64 * 4096;
+    let decoder = image::codecs::gif::GifDecoder::new(Cursor::new(file)).and_then(|mut decoder| {
+        // A frame states a size of its own, which may exceed the image's.
+        let mut limits = image::Limits::no_limits();
+        limits.max_alloc = Some(4 * most_pixels);
+        decoder.set_limits(limits).map(|()| decoder)
+    });
+    open(Kind::Gif, decoder, most_pixels, false)
+}
+
 fn open<'a>(
     kind: Kind,
     decoder: Result<impl ImageDecoder + Send + 'a, ImageError>,
@@ -93,7 +116,8 @@ fn open<'a>(
         // The decoders keep a working copy of their own.
         rows::check_memory(4 * info.pixel_count(), info)?;
         decoder.read_image(&mut stored).map_err(|error| explain(kind, error))?;
-        if alpha_may_be_padding && stored.iter().skip(3).step_by(4).all(|&alpha| alpha == 0) {
+        let may_be_padded = alpha_may_be_padding && layout == Layout::RGBA8;
+        if may_be_padded && stored.iter().skip(3).step_by(4).all(|&alpha| alpha == 0) {
             stored.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = 255);
         }
         Ok(stored)

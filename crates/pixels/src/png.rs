@@ -27,6 +27,8 @@ fn open_sound(file: Cow<'_, [u8]>) -> Result<Opened<'_>, Error> {
     let file_len = file.len() as u64;
     let mut decoder = Decoder::new(Cursor::new(file));
     decoder.set_transformations(Transformations::EXPAND);
+    // They were checked with the chunks.
+    decoder.ignore_checksums(true);
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let header = decoder.read_header_info().map_err(explain)?;
@@ -73,7 +75,7 @@ impl Rows for Stream<'_> {
         Ok(())
     }
 
-    /// Asking for one more row reads the last checksum.
+    /// Asking for one more row reads to the end of the compressed data.
     fn finish(&mut self) -> Result<(), Error> {
         self.reader.next_row().map(drop).map_err(explain)
     }

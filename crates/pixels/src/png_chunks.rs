@@ -1,6 +1,7 @@
 //! Mending the chunks around a PNG's pixels, which the decoder is stricter about than viewers are.
 
 use std::borrow::Cow;
+use std::io;
 
 use crate::error::Error;
 use crate::flaw::Flaw;
@@ -53,6 +54,7 @@ pub(crate) fn mend(file: &[u8]) -> Result<Mended<'_>, Error> {
         }
         !is_bad && (!chunk.is_optional(header) || (chunk.name == *b"tRNS" && before_pixels))
     });
+    flaws.extend(bad_checksum(&chunks)?);
     if !has_name(b"IEND") {
         flaws.push(Flaw::NoEnd(Kind::Png));
     }
@@ -62,6 +64,19 @@ pub(crate) fn mend(file: &[u8]) -> Result<Mended<'_>, Error> {
     chunks.sort_by_key(|chunk| (chunk.name != *b"IHDR", chunk.name == *b"IDAT"));
     let parts = [signature].into_iter().chain(chunks.iter().map(|chunk| chunk.whole)).chain([END]);
     Ok(Mended { file: parts.collect::<Vec<_>>().concat().into(), flaws })
+}
+
+/// The first of the chunks that decide the pixels to fail its checksum. Viewers show such a file.
+/// The compressed data has a checksum of its own, which tells whether it is the data that is wrong.
+fn bad_checksum(chunks: &[Chunk<'_>]) -> Result<Option<Flaw>, Error> {
+    let bad: Vec<_> = chunks.iter().filter(|chunk| !chunk.has_right_checksum()).collect();
+    if bad.iter().any(|chunk| chunk.name == *b"IDAT") {
+        let parts = chunks.iter().filter(|chunk| chunk.name == *b"IDAT").map(|chunk| chunk.data);
+        let compressed = parts.collect::<Vec<_>>().concat();
+        io::copy(&mut flate2::bufread::ZlibDecoder::new(&compressed[..]), &mut io::sink())
+            .map_err(|_| Error::damaged(Kind::Png, "its pixels fail both of their checksums"))?;
+    }
+    Ok(bad.first().map(|chunk| Flaw::BadChecksum(chunk.name)))
 }
 
 impl<'a> Chunk<'a> {
@@ -96,6 +111,7 @@ impl<'a> Chunk<'a> {
             }
             _ => true,
         };
-        fits && self.has_right_checksum()
+        // To pass over the transparency would change the picture.
+        fits && (self.name == *b"tRNS" || self.has_right_checksum())
     }
 }

@@ -55,6 +55,10 @@ impl<'a> Reader<'a> {
             Kind::WebP => crate::other::open_webp(file),
             #[cfg(feature = "tga")]
             Kind::Tga => crate::other::open_tga(file),
+            #[cfg(feature = "bmp")]
+            Kind::Bmp => crate::other::open_bmp(file),
+            #[cfg(feature = "gif")]
+            Kind::Gif => crate::other::open_gif(file),
             #[cfg(feature = "basis")]
             Kind::Ktx2 if crate::basis::is_basis(file) => crate::basis::open(file),
             #[cfg(feature = "textures")]

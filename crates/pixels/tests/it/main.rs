@@ -40,7 +40,8 @@ fn other_files_are_named() {
     for (file, what) in [
         (&b""[..], "it is empty"),
         (b"version https://git-lfs.github.com/spec/v1\n", "it is a Git LFS pointer"),
-        (b"GIF89a", "it is a GIF file"),
+        (b"II*\0", "it is a TIFF file"),
+        (b"BMX bikes, and how to draw them", "it is not an image"),
         (b"\0\0\0\x1cftypavif", "it is an AVIF file"),
         (b"<!doctype html><title>Not found</title>", "it is not an image"),
     ] {

@@ -1,4 +1,5 @@
 use image::ExtendedColorType::Rgba8;
+use image::codecs::bmp::BmpEncoder;
 use image::codecs::webp::WebPEncoder;
 use lysa_pixels::{Error, Flaw, Kind, Reader, decode};
 
@@ -64,6 +65,47 @@ fn tga_alpha_that_is_not_there_is_opaque() {
     assert_eq!(pixels(&[&header(32, 0)[..], &[1, 2, 3, 0]].concat()), [[3, 2, 1, 255]]);
     assert_eq!(pixels(&[&header(32, 0)[..], &[1, 2, 3, 9]].concat()), [[3, 2, 1, 9]]);
     assert_eq!(pixels(&[&header(32, 8)[..], &[1, 2, 3, 0]].concat()), [[3, 2, 1, 0]]);
+}
+
+/// The colours of the files below, which Pillow wrote.
+const COUNTING: [[u8; 4]; 4] = [[1, 2, 3, 255], [4, 5, 6, 255], [7, 8, 9, 255], [10, 11, 12, 255]];
+
+#[test]
+fn bmp_rows_channels_and_palettes_are_put_in_order() {
+    let plain = b"BMF\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0\x02\0\0\0\x02\0\0\0\x01\0\x18\0\0\0\0\0\
+        \x10\0\0\0\xc4\x0e\0\0\xc4\x0e\0\0\0\0\0\0\0\0\0\0\
+        \x09\x08\x07\x0c\x0b\x0a\0\0\x03\x02\x01\x06\x05\x04\0\0";
+    let indexed = b"BMN\0\0\0\0\0\0\0\x46\0\0\0\x28\0\0\0\x02\0\0\0\x02\0\0\0\x01\0\x08\0\0\0\0\0\
+        \x08\0\0\0\xc4\x0e\0\0\xc4\x0e\0\0\x04\0\0\0\x04\0\0\0\
+        \x03\x02\x01\0\x06\x05\x04\0\x09\x08\x07\0\x0c\x0b\x0a\0\x02\x03\0\0\0\x01\0\0";
+    for file in [&plain[..], indexed] {
+        assert_eq!(pixels(file), COUNTING);
+        assert_robust(file, 0);
+    }
+    let mut lying = *plain;
+    (lying[19], lying[23]) = (0x20, 0x20);
+    assert!(matches!(Reader::new(&lying), Err(Error::TooShort { .. })));
+}
+
+#[test]
+fn bmp_alpha_counts_unless_all_of_it_is_zero() {
+    for (alpha, wanted) in [([0, 9], [0, 9]), ([0, 0], [255, 255])] {
+        let mut file = Vec::new();
+        let rgba = [1, 2, 3, alpha[0], 4, 5, 6, alpha[1]];
+        BmpEncoder::new(&mut file).encode(&rgba, 2, 1, Rgba8).unwrap();
+        assert_eq!(pixels(&file), [[1, 2, 3, wanted[0]], [4, 5, 6, wanted[1]]]);
+    }
+}
+
+#[test]
+fn gif_keeps_its_colours_and_its_transparent_one() {
+    let file = b"GIF89a\x02\0\x02\0\x81\0\0\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\
+        \x21\xf9\x04\x01\0\0\x01\0\x2c\0\0\0\0\x02\0\x02\0\0\x08\x07\0\x01\x04\x10\x30\x20\x20\0\x3b";
+    let mut wanted = COUNTING;
+    wanted[1][3] = 0;
+    assert_eq!(pixels(file), wanted);
+    // The code that ends the data, an empty block and the trailer hold no pixels.
+    assert_robust(file, 3);
 }
 
 /// A KTX2 file with one UASTC block of a single colour.

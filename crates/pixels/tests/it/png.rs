@@ -67,13 +67,34 @@ fn interlaced_pixels_land_in_place() {
 }
 
 #[test]
-fn cuts_and_bad_checksums_are_refused() {
-    let mut file = png([2, 2], [8, RGB, 0], &[], &[0, 1, 2, 3, 4, 5, 6].repeat(2));
+fn cuts_are_refused() {
+    let file = png([2, 2], [8, RGB, 0], &[], &[0, 1, 2, 3, 4, 5, 6].repeat(2));
     assert_robust(&file, 12);
     assert_eq!(Reader::new(&file[..file.len() - 20]).err(), Some(Error::CutOff(Kind::Png)));
-    let checksum = file.len() - 13;
-    file[checksum] ^= 1;
-    assert!(matches!(decode(&file), Err(Error::Damaged { .. })));
+}
+
+#[test]
+fn a_wrong_checksum_is_only_a_flaw() {
+    let chunks: [Chunk; 2] = [(b"PLTE", &[1, 2, 3, 4, 5, 6]), (b"tRNS", &[7])];
+    let sound = png([2, 1], [8, PALETTE, 0], &chunks, &[0, 0, 1]);
+    for (name, end) in [(b"IHDR", 33), (b"PLTE", 51), (b"tRNS", 64), (b"IDAT", sound.len() - 12)] {
+        let mut file = sound.clone();
+        file[end - 1] ^= 1;
+        assert_eq!(pixels(&file), [[1, 2, 3, 7], [4, 5, 6, 255]]);
+        assert_eq!(decode(&file).unwrap().flaws, [Flaw::BadChecksum(*name)]);
+    }
+}
+
+#[test]
+fn damaged_pixels_are_not_taken_for_a_wrong_checksum() {
+    let rows = Vec::from_iter((0..16 * 17).map(|at: u32| (at % 17 * (at / 40)) as u8));
+    let sound = png([16, 16], [8, GREY, 0], &[], &rows);
+    let wanted = decode(&sound).unwrap().rgba;
+    for bit in 41 * 8..(sound.len() - 16) * 8 {
+        let mut file = sound.clone();
+        file[bit / 8] ^= 1 << (bit % 8);
+        assert!(decode(&file).ok().is_none_or(|image| image.rgba == wanted), "bit {bit}");
+    }
 }
 
 #[test]
