@@ -26,7 +26,8 @@
 //! |---|---|
 //! | `mmap` (default) | `PackSource::map` and `ZipSource::map` |
 //! | `zip` (default) | `ZipSource` |
-//! | `zstd` (default) | Framed packs, and packs with Lysa's Zstandard record |
+//! | `zip-bzip2`, `zip-lzma` | Zip entries in those methods |
+//! | `zstd` (default) | Framed packs, packs with Lysa's Zstandard record, and Zstandard in zips |
 //! | `fast-zstd` | The same with a faster, larger decoder |
 //!
 //! On `wasm32-unknown-unknown`, which has no files, use [`MemorySource`] and `from_bytes`.

@@ -2,6 +2,7 @@
 
 mod directory;
 mod entry;
+mod method;
 mod source;
 
 pub use entry::ZipEntry;

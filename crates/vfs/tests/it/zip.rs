@@ -52,7 +52,7 @@ fn an_entry_that_cannot_be_read_is_named_and_spares_the_others() {
     for (zip, cause) in [
         (patched(three, NAME, b"b"), "stored twice"),
         (patched(two(), FLAGS, &[1]), "encrypted"),
-        (patched(two(), METHOD, &[93]), "ZSTD"),
+        (patched(two(), METHOD, &[98]), "PPMD"),
         (with_link.finish().unwrap().into_inner(), "symbolic link"),
     ] {
         let zip = ZipSource::from_bytes(zip).unwrap();
@@ -130,6 +130,29 @@ fn deflate64_is_read() {
     // Without long matches, it is the same as deflate.
     let zip = patched(zipped(&[("a", "one, two, one, two")], deflated()), METHOD, &[9]);
     assert_eq!(mount(zip).read("a").unwrap(), "one, two, one, two");
+}
+
+#[test]
+fn bzip2_lzma_and_zstandard_are_read_and_their_damage_is_noticed() {
+    let text: String = (0..400).map(|line| format!("line {line}\n")).collect();
+    for (name, whole) in [
+        ("bzip2", &include_bytes!("../fixtures/bzip2.zip")[..]),
+        ("LZMA", include_bytes!("../fixtures/lzma.zip")),
+        ("LZMA without an end marker", include_bytes!("../fixtures/lzma-no-end.zip")),
+        #[cfg(feature = "zstd")]
+        ("Zstandard", include_bytes!("../fixtures/zstd.zip")),
+    ] {
+        let vfs = mount(whole.into());
+        assert_eq!(vfs.read("lines.txt").unwrap(), text, "{name}");
+        assert_eq!(vfs.read("empty").unwrap(), "", "{name}");
+        assert!(vfs.read("zeros").unwrap() == vec![0; 1 << 20], "{name}");
+        for at in (0..whole.len()).step_by(3) {
+            let mut bytes = whole.to_vec();
+            bytes[at] ^= 1 << (at % 8);
+            let read = ZipSource::from_bytes(bytes).and_then(|zip| Vfs::new(zip).read("lines.txt"));
+            assert!(read.ok().is_none_or(|read| read == text), "{name}, byte {at}");
+        }
+    }
 }
 
 #[test]

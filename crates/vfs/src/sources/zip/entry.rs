@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::io;
 
 use rawzip::extra_fields::ExtraFieldId;
-use rawzip::{CompressionMethod, ZipArchiveEntryWayfinder, ZipFileHeaderRecord};
+use rawzip::{ZipArchiveEntryWayfinder, ZipFileHeaderRecord};
 
+use super::method::Method;
 use crate::error::invalid_data;
 use crate::path::{AssetPath, AssetPathBuf, MAX_ZIP_LEVELS};
 
@@ -34,39 +35,6 @@ pub struct ZipEntry {
     pub(super) header_offset: u64,
     /// To compare with the name in the local header.
     pub(super) name_hash: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Method {
-    Store,
-    Deflate,
-    /// Windows Explorer writes this for large files.
-    Deflate64,
-}
-
-impl Method {
-    fn of(record: &ZipFileHeaderRecord<'_>) -> Result<Self, Box<str>> {
-        match record.compression_method() {
-            _ if record.flags().is_encrypted() => Err("it is encrypted".into()),
-            _ if record.mode().is_symlink() => Err("it is a symbolic link".into()),
-            CompressionMethod::STORE => Ok(Self::Store),
-            CompressionMethod::DEFLATE => Ok(Self::Deflate),
-            CompressionMethod::DEFLATE64 => Ok(Self::Deflate64),
-            other => Err(format!(
-                "it uses method {other}; only stored, Deflate and Deflate64 entries can be read"
-            )
-            .into()),
-        }
-    }
-
-    /// Deflate codes at most 258 bytes in 2 bits, and Deflate64 65,538 in 18.
-    fn max_ratio(self) -> u64 {
-        match self {
-            Self::Store => 1,
-            Self::Deflate => 1032,
-            Self::Deflate64 => 29_128,
-        }
-    }
 }
 
 impl ZipEntry {

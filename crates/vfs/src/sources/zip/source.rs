@@ -2,12 +2,11 @@ use std::fmt;
 use std::io::{self, BufReader};
 use std::path::Path;
 
-use deflate64::Deflate64Decoder;
-use flate2::bufread::DeflateDecoder;
 use rawzip::ZipArchive;
 
 use super::directory::{Directory, describe};
-use super::entry::{Method, ZipEntry, name_hash};
+use super::entry::{ZipEntry, name_hash};
+use super::method::Method;
 use crate::checksum::{Checksums, Expected};
 use crate::error::invalid_data;
 use crate::memory_limits::DEFAULT_MAX_INFLATED_LEN;
@@ -17,13 +16,13 @@ use crate::{AssetPath, Bytes, Error, Kind, Result, Source, Stat, Stream};
 
 const INPUT_BUFFER_LEN: u64 = 32 << 10;
 
-/// A zip archive of stored and deflated entries, zip64 included. For one folder of it, wrap it in
-/// a [`SubSource`](crate::SubSource).
+/// A zip archive of stored and deflated entries, zip64 included; features add Zstandard, bzip2 and
+/// LZMA. For one folder of it, wrap it in a [`SubSource`](crate::SubSource).
 ///
 /// Zips often come from strangers, so one is refused whole if a name leaves the root or entries
 /// overlap. An entry that is encrypted, a link, or stored twice with different content is an error
 /// when it is read. No byte of an entry is served before its CRC has matched, and none inflates past
-/// its declared size. Seeking back in a deflated entry starts over.
+/// its declared size. Seeking back in a compressed entry starts over.
 pub struct ZipSource {
     archive: ZipArchive<Storage>,
     directory: Directory,
@@ -54,7 +53,7 @@ impl ZipSource {
         Storage::in_memory(bytes.into(), Self::from_storage)
     }
 
-    /// The largest deflated entry that may be read into memory whole: 1 GiB by default. Larger
+    /// The largest compressed entry that may be read into memory whole: 1 GiB by default. Larger
     /// ones can still be streamed.
     #[must_use]
     pub fn max_inflated_len(self, max_inflated_len: u64) -> Self {
@@ -113,16 +112,13 @@ impl ZipSource {
         if method == Method::Store {
             return self.archive.get_ref().stream(offset, stored_len);
         }
-        let storage = self.archive.get_ref().clone();
+        let (storage, len) = (self.archive.get_ref().clone(), entry.len);
         let start = move || -> io::Result<Decoder> {
             let capacity = stored_len.clamp(1, INPUT_BUFFER_LEN) as usize;
             let input = BufReader::with_capacity(capacity, storage.stream(offset, stored_len)?);
-            Ok(match method {
-                Method::Deflate64 => Box::new(Deflate64Decoder::with_buffer(input)),
-                _ => Box::new(DeflateDecoder::new(input)),
-            })
+            method.decoder(input, len)
         };
-        Ok(Stream::new(Sequential::new(entry.len, start), entry.len))
+        Ok(Stream::new(Sequential::new(len, start), len))
     }
 }
 
