@@ -27,13 +27,14 @@
 //! | Feature | Module | Loads |
 //! |---|---|---|
 //! | none needed | [`text`], [`shader`], [`load_bytes`] | Text, checked SPIR-V, bytes |
-//! | `image` | [`image`] | PNG and JPEG; `webp` and `basis` add those formats |
+//! | `image` | [`image`] | PNG and JPEG; `webp`, `bmp`, `gif` and `basis` add those formats |
 //! | `texture` | [`texture`] | Images with options, and KTX2 and DDS (`ktx2` alone reads only those) |
 //! | `cooked`, `hdr` | [`texture`], [`image`] | Cooked images, for every loader that reads their sources; Radiance |
 //! | `atlas` | `atlas` | TexturePacker, Free Texture Packer and Aseprite JSON |
 //! | `aseprite` | `aseprite` | `.aseprite` and `.ase` |
 //! | `msdf`, `font` | `font` | MSDF fonts; TTF and OTF to a bitmap or a distance field |
 //! | `sound`, `music` | [`audio`] | WAV, Ogg Vorbis, MP3 and FLAC, whole; `music` also streams them |
+//! | `opus`, `gsm` | [`audio`] | Ogg Opus, and GSM 6.10 in WAV |
 //! | `tracker` | `tracker` | MOD, S3M, XM and IT |
 //! | `model` | `model` | `.assets` of any version: the whole model |
 //! | `gltf` | `gltf` | glTF and GLB; `draco` and `meshopt` add those compressions |

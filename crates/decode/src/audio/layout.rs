@@ -39,6 +39,10 @@ pub enum Codec {
     Mp3,
     /// FLAC, bare or in Ogg.
     Flac,
+    /// Opus, in Ogg.
+    Opus,
+    /// GSM 6.10, in WAV.
+    Gsm,
 }
 
 const SAMPLE_RATES: RangeInclusive<u32> = 1_000..=384_000;

@@ -1,5 +1,5 @@
 //! WAV, Ogg Vorbis, MP3 and FLAC, as whole sounds (feature `sound`) or as music that is decoded
-//! while it plays (feature `music`).
+//! while it plays (feature `music`). The features `opus` and `gsm` add Ogg Opus, and GSM in WAV.
 //!
 //! A frame is one sample for each channel. Channels are interleaved in WAV's order: left, right,
 //! centre, low frequency, then the surround pairs.

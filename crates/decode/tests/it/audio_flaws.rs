@@ -49,6 +49,23 @@ fn vorbis_of_any_channels_or_start_equals_another_decoders() {
 }
 
 #[test]
+fn opus_equals_libopus() {
+    for name in ["music", "speech", "surround", "quiet"] {
+        let sound = decode_both_ways(fixture(&format!("audio/{name}.opus")));
+        assert_eq!((sound.sample_rate(), sound.warnings()), (48_000, &[][..]), "{name}");
+        assert_close(&sound.samples_f32(), &samples(&format!("audio/{name}.opus.flac")), ROUNDING);
+    }
+    let chained = decode_both_ways(fixture("audio/speech.opus").repeat(2));
+    assert_eq!(*chained.samples_f32(), samples("audio/speech.opus").repeat(2));
+}
+
+#[test]
+fn gsm_equals_libgsm() {
+    let sound = decode_both_ways(fixture("audio/gsm.wav"));
+    assert_eq!(sound, decode(fixture("audio/gsm.wav.flac")).unwrap());
+}
+
+#[test]
 fn adpcm_equals_sox() {
     for name in ["ima-adpcm-1", "ima-adpcm-2", "ms-adpcm-1", "ms-adpcm-2"] {
         let sound = decode_both_ways(fixture(&format!("audio/{name}.wav")));
@@ -224,8 +241,10 @@ fn what_is_lost_or_unclear_is_refused_by_name() {
         (flipped.into(), Invalid, "fails its checksum"),
         (vast_codebook, Limit, "limit of 8388608 values"),
         (mixed.into(), Unsupported, "in 2 channels to 44100 Hz in 4"),
-        (fixture("audio/opus.ogg"), Unsupported, "holds Opus"),
-        (wav(0x31, 8_000, 1, 0, &[0; 65]), Unsupported, "GSM"),
+        (pages(&fixture("audio/music.opus"))[..3].concat().into(), Invalid, "cut off"),
+        (fixture("audio/discrete.opus"), Unsupported, "maps its 4 channels"),
+        (wav(0x31, 8_000, 2, 0, &[0; 65]), Invalid, "GSM has one channel"),
+        (Bytes::from_static(b"\0\0\0\x18ftypM4A "), Unsupported, "AAC"),
         (padded.into(), Unsupported, "24-bit samples in 4 bytes"),
     ] {
         assert_fails(decode(file), kind, text);
@@ -234,11 +253,13 @@ fn what_is_lost_or_unclear_is_refused_by_name() {
 
 #[test]
 fn damage_behind_a_right_checksum_never_panics() {
-    let file = fixture("audio/uncoupled.ogg");
-    assert_survives_damage(&file, 60, |damaged| {
-        let mut pages = pages(&damaged);
-        pages.iter_mut().filter(|page| page.len() > 26).for_each(|page| mend_checksum(page));
-        decode(pages.concat().into())
-    });
+    for name in ["uncoupled.ogg", "speech.opus", "surround.opus"] {
+        assert_survives_damage(&fixture(&format!("audio/{name}")), 60, |damaged| {
+            let mut pages = pages(&damaged);
+            pages.iter_mut().filter(|page| page.len() > 26).for_each(|page| mend_checksum(page));
+            decode(pages.concat().into())
+        });
+    }
+    assert_survives_damage(&fixture("audio/gsm.wav"), 60, decode);
     assert_survives_damage(&fixture("audio/ms-adpcm-2.wav"), 100, decode);
 }

@@ -12,7 +12,7 @@ use super::options::{Input, Options};
 
 const EXTENSIONS: [(Kind, &[&str]); 4] = [
     (Kind::Image, &["png", "jpg", "jpeg"]),
-    (Kind::Sound, &["wav", "ogg", "mp3", "flac"]),
+    (Kind::Sound, &["wav", "ogg", "opus", "mp3", "flac"]),
     (Kind::Model, &["gltf", "glb", "assets"]),
     (
         Kind::Shader,

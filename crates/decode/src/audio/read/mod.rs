@@ -2,8 +2,12 @@
 
 mod codebooks;
 mod codecs;
+#[cfg(feature = "gsm")]
+mod gsm;
 mod ogg;
 mod open;
+#[cfg(feature = "opus")]
+mod opus;
 mod packets;
 mod probed;
 mod reader;
@@ -14,6 +18,7 @@ mod vorbis;
 mod vorbis_headers;
 mod wav;
 mod wav_format;
+mod xiph;
 
 #[cfg(feature = "skap")]
 pub(crate) use open::has_signature;

@@ -17,8 +17,7 @@ const CHECKSUM: std::ops::Range<usize> = 22..26;
 const CONTINUES: u8 = 1;
 const BEGINS: u8 = 2;
 const ENDS: u8 = 4;
-/// Vorbis has three, which a recording of a broadcast joins to pages from much later.
-const HEADER_PACKETS: usize = 3;
+pub(super) const OPUS_MAGIC: &[u8] = b"OpusHead";
 
 /// One logical stream.
 #[derive(Default)]
@@ -65,7 +64,9 @@ pub(super) fn streams(file: &Bytes) -> Result<Vec<Stream>> {
         let Some(stream) = by_serial.get(&page.serial).map(|&index| &mut streams[index]) else {
             bail!(Invalid, "the Ogg page at byte {offset} belongs to a stream that has no start");
         };
-        let may_jump = stray == 0 && stream.packets.len() == HEADER_PACKETS;
+        // A recording of a broadcast joins the headers to pages from much later.
+        let header_packets = if stream.starts_with(OPUS_MAGIC) { 2 } else { 3 };
+        let may_jump = stray == 0 && stream.packets.len() == header_packets;
         if page.sequence != stream.next_sequence && !may_jump {
             bail!(Invalid, "the Ogg file is damaged: a page is missing before byte {offset}");
         }
@@ -107,6 +108,16 @@ impl<'a> Page<'a> {
 impl Stream {
     pub fn starts_with(&self, magic: &[u8]) -> bool {
         self.packets.first().is_some_and(|packet| packet.data.starts_with(magic))
+    }
+
+    /// Only a finished encoder trims its last packet. Without that sign or an end mark, more was to
+    /// come. Gives the warning for a missing mark.
+    pub fn check_end(&self, is_trimmed: bool) -> Result<Option<String>> {
+        match (self.ended, is_trimmed) {
+            (true, _) => Ok(None),
+            (false, true) => Ok(Some("the last Ogg page is not marked as the last".into())),
+            (false, false) => Err(cut_off()),
+        }
     }
 
     fn add(&mut self, page: &Page<'_>, file: &Bytes) {

@@ -6,6 +6,8 @@ use super::{ogg, tags, vorbis, wav};
 use crate::error::{bail, contain, not_a};
 use crate::{Bytes, Result};
 
+const FLAC_IN_OGG: &[u8] = b"\x7FFLAC";
+
 pub(in crate::audio) fn open(file: Bytes) -> Result<Box<dyn Track>> {
     let file = file.slice_ref(tags::without_leading(&file));
     contain("audio file", || match file.get(..4).unwrap_or_default() {
@@ -15,6 +17,9 @@ pub(in crate::audio) fn open(file: Bytes) -> Result<Box<dyn Track>> {
         b"FORM" => Probed::open(file),
         &[0xFF, 0xE2 | 0xE3 | 0xF2 | 0xF3 | 0xFA | 0xFB, ..0x10, _] => {
             bail!(Unsupported, "the MP3 has a free-format bit rate; encode it at a standard one")
+        }
+        _ if file.get(4..8) == Some(b"ftyp") => {
+            bail!(Unsupported, "this is an MP4 file, whose AAC is not decoded; encode it as Vorbis")
         }
         _ => match Probed::open(file.slice_ref(tags::without_trailing(&file))) {
             Err(error) if error.kind() != crate::ErrorKind::Limit => {
@@ -26,16 +31,21 @@ pub(in crate::audio) fn open(file: Bytes) -> Result<Box<dyn Track>> {
 }
 
 fn open_ogg(file: Bytes) -> Result<Box<dyn Track>> {
-    let streams = ogg::streams(&file)?;
-    let has = |magic: &[u8]| streams.iter().any(|stream| stream.starts_with(magic));
-    if has(vorbis::MAGIC) {
-        vorbis::open(streams)
-    } else if has(b"\x7FFLAC") {
-        Probed::open(file)
-    } else if has(b"OpusHead") {
-        bail!(Unsupported, "the Ogg file holds Opus, which is not decoded; encode it as Vorbis")
-    } else {
-        bail!(Unsupported, "the Ogg file holds neither Vorbis nor FLAC")
+    let mut streams = ogg::streams(&file)?;
+    let has = |magic: &&[u8]| streams.iter().any(|stream| stream.starts_with(magic));
+    let Some(magic) = [vorbis::MAGIC, FLAC_IN_OGG, ogg::OPUS_MAGIC].into_iter().find(has) else {
+        bail!(Unsupported, "the Ogg file holds no Vorbis, Opus or FLAC; encode it as one of them");
+    };
+    // Of the streams that play together, the first is taken.
+    streams.retain(|stream| stream.starts_with(magic));
+    streams.dedup_by_key(|stream| stream.link);
+    match magic {
+        vorbis::MAGIC => vorbis::open(streams),
+        FLAC_IN_OGG => Probed::open(file),
+        #[cfg(feature = "opus")]
+        _ => super::opus::open(streams),
+        #[cfg(not(feature = "opus"))]
+        _ => Err(crate::error::feature_off("Opus", "opus")),
     }
 }
 

@@ -11,7 +11,8 @@ pub(in crate::audio) trait Track: Send + Sync {
     #[cfg_attr(not(feature = "music"), expect(dead_code, reason = "a sound is decoded whole"))]
     fn count_frames(&self, warnings: &mut Vec<String>) -> Result<u64>;
 
-    /// Starts to decode at `frame` or before it. The samples from `frame` on are exact.
+    /// Starts to decode at `frame` or before it. The samples from `frame` on are those of a decoder
+    /// that started at 0: exactly, or as near as Opus comes.
     fn blocks_from(&self, frame: u64) -> Result<Box<dyn Blocks>>;
 }
 

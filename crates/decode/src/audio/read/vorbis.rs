@@ -11,7 +11,8 @@ use lewton::audio::{PreviousWindowRight, read_audio_packet_generic};
 use super::ogg;
 use super::timeline::Timeline;
 use super::track::{Blocks, Header, Track};
-use super::vorbis_headers::{Setup, damaged, read_comments};
+use super::vorbis_headers::{Setup, damaged};
+use super::xiph::{read_comments, wav_order};
 use crate::audio::layout::{Codec, Layout, SampleFormat};
 use crate::{Bytes, ErrorKind, Result};
 
@@ -39,10 +40,8 @@ impl Step {
     }
 }
 
-/// Chained streams play one after another. Of those that play together, the first is taken.
-pub(super) fn open(mut streams: Vec<ogg::Stream>) -> Result<Box<dyn Track>> {
-    streams.retain(|stream| stream.starts_with(MAGIC));
-    streams.dedup_by_key(|stream| stream.link);
+/// `streams` play one after another.
+pub(super) fn open(streams: Vec<ogg::Stream>) -> Result<Box<dyn Track>> {
     let (mut header, mut steps) = (None, Vec::new());
     for stream in &streams {
         let [identification, comments, setup, audio @ ..] = &stream.packets[..] else {
@@ -56,18 +55,12 @@ pub(super) fn open(mut streams: Vec<ogg::Stream>) -> Result<Box<dyn Track>> {
             layout,
             codec: Codec::Vorbis,
             format: SampleFormat::F32,
-            comments: read_comments(&comments.data).unwrap_or_default(),
+            comments: read_comments(&comments.data, b"\x03vorbis").unwrap_or_default(),
             warnings: Vec::new(),
         });
         header.layout.check_unchanged(layout)?;
         let timeline = Timeline::new(&setup, audio, stream.ended)?;
-        if !stream.ended {
-            // Only a finished encoder trims its last packet. Without that sign, more was to come.
-            if !timeline.is_end_trimmed {
-                return Err(ogg::cut_off());
-            }
-            header.warnings = vec!["the last Ogg page is not marked as the last".into()];
-        }
+        header.warnings.extend(stream.check_end(timeline.is_end_trimmed)?);
         append(timeline, &headers, &mut steps);
     }
     Ok(Box::new(Vorbis { header: header.ok_or_else(ogg::cut_off)?, steps: steps.into() }))
@@ -130,17 +123,4 @@ impl Blocks for Decoder {
         }
         Ok(Some(step.start))
     }
-}
-
-/// For each channel in WAV's order, its place in Vorbis's (section 4.3.9 of the specification).
-fn wav_order(channels: usize) -> impl Iterator<Item = usize> {
-    let moved: &[usize] = match channels {
-        3 => &[0, 2, 1],
-        5 => &[0, 2, 1, 3, 4],
-        6 => &[0, 2, 1, 5, 3, 4],
-        7 => &[0, 2, 1, 6, 5, 3, 4],
-        8 => &[0, 2, 1, 7, 5, 6, 3, 4],
-        _ => &[],
-    };
-    (0..channels).map(|channel| moved.get(channel).copied().unwrap_or(channel))
 }

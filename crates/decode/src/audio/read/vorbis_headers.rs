@@ -26,19 +26,6 @@ impl Setup {
     }
 }
 
-/// `None` if the list is malformed, which does not stop the audio.
-pub(super) fn read_comments(packet: &[u8]) -> Option<Vec<(String, String)>> {
-    fn text<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
-        let length = u32::from_le_bytes(rest.split_off(..4)?.try_into().ok()?);
-        rest.split_off(..length as usize)
-    }
-    let mut rest = packet.strip_prefix(b"\x03vorbis")?;
-    let (_vendor, _count) = (text(&mut rest)?, rest.split_off(..4)?);
-    let comments = std::iter::from_fn(|| text(&mut rest));
-    let pairs = comments.filter_map(|comment| str::from_utf8(comment).ok()?.split_once('='));
-    Some(pairs.map(|(key, value)| (key.to_owned(), value.to_owned())).collect())
-}
-
 pub(super) fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::invalid(format_args!("the Vorbis stream is damaged: {cause}"))
 }

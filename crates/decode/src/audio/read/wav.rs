@@ -9,7 +9,7 @@ use symphonia::core::packet::PacketRef;
 use super::codecs::{decoder_for, restate};
 use super::probed::Probed;
 use super::track::{Blocks, Header, Track};
-use super::wav_format::{ByteOrder, Format};
+use super::wav_format::{ByteOrder, Content, Format};
 use crate::audio::layout::Codec;
 use crate::error::bail;
 use crate::{Bytes, Result};
@@ -38,17 +38,22 @@ pub(super) fn open(file: &Bytes) -> Result<Box<dyn Track>> {
         bail!(Invalid, "the WAV file is cut off or damaged: it has no {missing} chunk");
     };
     let data = file.slice_ref(data);
-    let Some(format) = Format::read(format, order, &mut warnings)? else {
-        return Probed::open(data);
+    // The last block is padded. A count that ends outside it is one of many tools' mistakes.
+    let unpadded = |held: u64, per_block: u64| {
+        let is_in_last_block = |&stated: &u64| stated <= held && held - stated < per_block;
+        chunks.stated_frames.filter(is_in_last_block).unwrap_or(held)
+    };
+    let format = match Content::read(format, order, &mut warnings)? {
+        Content::Blocks(format) => format,
+        Content::Mpeg => return Probed::open(data),
+        #[cfg(feature = "gsm")]
+        Content::Gsm(layout) => return super::gsm::open(data, layout, warnings, unpadded),
     };
     let (blocks, rest) = (data.len() / format.block_length, data.len() % format.block_length);
     let frames_per_block = format.frames_in(format.block_length);
     let mut frames = blocks as u64 * frames_per_block + format.frames_in(rest);
     if format.codec() == Codec::Adpcm {
-        // The last block is padded. A count that ends outside it is one of many tools' mistakes.
-        let is_in_last_block =
-            |&stated: &u64| stated <= frames && frames - stated < frames_per_block;
-        frames = chunks.stated_frames.filter(is_in_last_block).unwrap_or(frames);
+        frames = unpadded(frames, frames_per_block);
     } else if rest > 0 {
         warnings.push(format!("the last {rest} bytes of the WAV data are not a whole frame"));
     }

@@ -44,13 +44,17 @@ pub(super) struct Format {
     id: AudioCodecId,
 }
 
-impl Format {
-    /// `None` if the data is an MPEG stream, which has headers of its own.
-    pub fn read(
-        chunk: &[u8],
-        order: ByteOrder,
-        warnings: &mut Vec<String>,
-    ) -> Result<Option<Self>> {
+/// What the data chunk holds.
+pub(super) enum Content {
+    Blocks(Format),
+    /// A stream with headers of its own.
+    Mpeg,
+    #[cfg(feature = "gsm")]
+    Gsm(Layout),
+}
+
+impl Content {
+    pub fn read(chunk: &[u8], order: ByteOrder, warnings: &mut Vec<String>) -> Result<Self> {
         if chunk.len() < 14 {
             bail!(Invalid, "the WAV file's fmt chunk has only {} bytes", chunk.len());
         }
@@ -58,20 +62,26 @@ impl Format {
         let [tag, channels, stated_length] = [0, 2, 12].map(|at| field(at).unwrap_or(0));
         let tag = if tag == EXTENSIBLE { field(24).unwrap_or(PCM) } else { tag };
         if MPEG.contains(&tag) {
-            return Ok(None);
+            return Ok(Self::Mpeg);
         }
         let layout = Layout::new(order.read(&chunk[4..8]) as u32, channels, ErrorKind::Limit)?;
+        if tag == GSM {
+            #[cfg(feature = "gsm")]
+            return Ok(Self::Gsm(layout));
+            #[cfg(not(feature = "gsm"))]
+            return Err(crate::error::feature_off("GSM 6.10", "gsm"));
+        }
         let (channels, stated_length) = (usize::from(channels), usize::from(stated_length));
         if let IMA_ADPCM | MS_ADPCM = tag {
             let id = if tag == MS_ADPCM { CODEC_ID_ADPCM_MS } else { CODEC_ID_ADPCM_IMA_WAV };
-            let format = Self { layout, block_length: stated_length, id };
+            let format = Format { layout, block_length: stated_length, id };
             if channels > 2 || field(14).is_some_and(|bits| bits != 4) {
                 bail!(Unsupported, "ADPCM is decoded only with 4-bit samples in 1 or 2 channels");
             }
             if format.frames_in(stated_length) == 0 {
                 bail!(Invalid, "an ADPCM block of {stated_length} bytes is too short");
             }
-            return Ok(Some(format));
+            return Ok(Self::Blocks(format));
         }
         let bits = field(14).filter(|&bits| bits > 0).map(usize::from);
         let width = match tag {
@@ -90,9 +100,11 @@ impl Format {
                 "the WAV header gives a frame {stated_length} bytes; its samples take {block_length}"
             ));
         }
-        Ok(Some(Self { layout, block_length, id }))
+        Ok(Self::Blocks(Format { layout, block_length, id }))
     }
+}
 
+impl Format {
     pub fn codec(&self) -> Codec {
         match self.id {
             CODEC_ID_ADPCM_MS | CODEC_ID_ADPCM_IMA_WAV => Codec::Adpcm,
@@ -149,7 +161,6 @@ fn sample_codec(tag: u16, width: usize, order: ByteOrder) -> Result<AudioCodecId
         (A_LAW, _) => (CODEC_ID_PCM_ALAW, CODEC_ID_PCM_ALAW),
         (MU_LAW, _) => (CODEC_ID_PCM_MULAW, CODEC_ID_PCM_MULAW),
         (PCM | FLOAT, _) => bail!(Unsupported, "the WAV file has samples of {width} bytes"),
-        (GSM, _) => bail!(Unsupported, "the WAV file holds GSM 6.10; save it as PCM"),
         _ => bail!(Unsupported, "the WAV file holds the codec {tag:#06x}; save it as PCM"),
     };
     Ok(if order == ByteOrder::Little { little } else { big })
