@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use lysa_vfs::{SkipReason, Skipped};
+use lysa_vfs::Skipped;
 
 /// The result of this crate's calls.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -53,10 +53,7 @@ impl Fault {
     }
 
     pub(crate) fn left_out(skipped: &Skipped) -> Self {
-        let fix = match skipped.reason {
-            SkipReason::LinkOutside => "; to take it, follow links (--follow-links)",
-            _ => "",
-        };
+        let fix = skipped.reason.remedy().map_or(String::new(), |remedy| format!("; {remedy}"));
         Self::new(skipped.path.display(), format_args!("left out, as {}{fix}", skipped.reason))
     }
 }

@@ -2,11 +2,13 @@
 
 mod filter;
 mod left_out;
+mod link;
 pub mod marks;
 mod origin;
 mod outputs;
 mod pattern;
 mod reason;
+mod walk;
 
 pub use filter::{Filter, Selected};
 pub use left_out::{LeftOut, Omission};

@@ -288,3 +288,19 @@ fn a_mended_sound_is_packed_whole_and_named() {
     assert!(stderr.starts_with("warning: shot.wav: "), "{stderr}");
     assert!(scratch.read("out.skap") == scratch.read("clean.skap"));
 }
+
+#[test]
+fn a_model_holds_a_file_that_is_left_out_only_on_request() {
+    let scratch = Scratch::with_game();
+    let without_icon = "build in -o game.skap --exclude icon.png";
+    scratch.skap(without_icon).fails(1, &["triangle.gltf", "icon.png, which is left out"]);
+    scratch.skap(&format!("{without_icon} --include icon.png")).succeeds();
+    assert!(!scratch.assets("game.skap").iter().any(|asset| asset.contains("icon.png")));
+
+    #[cfg(unix)]
+    {
+        std::fs::rename(scratch.path("in/icon.png"), scratch.path("in/.draft")).unwrap();
+        std::os::unix::fs::symlink(".draft", scratch.path("in/icon.png")).unwrap();
+        scratch.skap("build in -o game.skap").fails(1, &["icon.png", "link to what is left out"]);
+    }
+}

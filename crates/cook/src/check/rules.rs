@@ -2,7 +2,6 @@
 
 use lysa_diagnostics::{Fault, FaultKind, Severity};
 use lysa_pack::Pattern;
-use lysa_vfs::SkipReason;
 use lysa_vfs::names::fold;
 
 use super::{links, names};
@@ -28,7 +27,7 @@ pub(crate) fn project(project: &Project<'_>, scope: &Scope, faults: &mut Vec<Fau
     check_budget_names(project, faults);
     names::check(&project.assets, faults);
     check_skipped(project, faults);
-    links::check(project, scope.lazy, faults);
+    links::check(project, scope, faults);
 }
 
 /// Warns of a file that seems meant to be the manifest or the settings, if there is none.
@@ -90,10 +89,7 @@ fn check_budget_names(project: &Project<'_>, faults: &mut Vec<Fault>) {
 fn check_skipped(project: &Project<'_>, faults: &mut Vec<Fault>) {
     for skipped in &project.sources.skipped {
         let message = format!("cannot be shipped: {}", skipped.reason);
-        let cure = match skipped.reason {
-            SkipReason::LinkOutside => "allow it with --follow-links",
-            _ => "mend it",
-        };
+        let cure = skipped.reason.remedy().unwrap_or("mend it");
         let fix = format!("{cure}, or add it to \"ignore\" in {SETTINGS_FILE_NAME}");
         let path = skipped.path.to_string_lossy();
         faults.push(Fault::error(FaultKind::FileName, &path, message).with_fix(fix));

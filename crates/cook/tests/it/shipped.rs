@@ -44,6 +44,28 @@ fn a_link_to_a_hidden_file_says_how_to_ship_it() {
     assert_eq!(game.faults(false), []);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_symbolic_link_ships_nothing_hidden_by_itself_or_through_a_model_or_a_map() {
+    use std::os::unix::fs::symlink;
+
+    let game = Game::new();
+    game.write(".env", "made up");
+    symlink("../.env", game.asset("ui/env.txt")).unwrap();
+    let report = game.cook(Output::Eager).run().unwrap();
+    assert_eq!(shipped(&report, "ui/"), ["hud.json", "hud.png"]);
+    assert_says(&report, &["left out 2 private files"]);
+
+    for linked in ["models/ship.bin", "shared/ground.png"] {
+        game.remove(linked);
+        symlink("../.env", game.asset(linked)).unwrap();
+    }
+    let faults = game.faults(false);
+    assert_eq!(Vec::from_iter(faults.iter().map(|it| &it.file)), [SHIP, "shared/ground.tsj"]);
+    faults.iter().for_each(|fault| assert_says(fault, &["error", "a symbolic link to something"]));
+    assert!(game.cook(Output::Eager).run().is_err());
+}
+
 #[test]
 fn what_earlier_cooks_wrote_among_the_assets_is_not_shipped() {
     let game = Game::new();

@@ -11,7 +11,7 @@ use super::identity::{Hashed, Identity};
 use super::source::Source;
 use crate::error::{Error, Result};
 
-pub(super) const MAGIC: [u8; 6] = *b"\x89PATCH";
+pub(super) const MAGIC: [u8; 6] = crate::select::marks::PATCH;
 const VERSION: u32 = 1;
 const HASH_LEN: u64 = 32;
 

@@ -1,17 +1,17 @@
-//! The walk itself.
+//! What to ask of a walk, and what it gives.
 
-use std::collections::HashMap;
 use std::path::Path;
 
-use lysa_vfs::{AssetPath, AssetPathBuf, DirSource, Kind, Scan, Skipped};
+use lysa_vfs::{AssetPath, AssetPathBuf, DirSource, Skipped};
 
 use super::left_out::LeftOut;
 use super::outputs;
 use super::pattern::Pattern;
-use super::reason::Reason;
+use super::walk::Walk;
 use crate::error::{Fault, Result};
 
-/// Which files of a folder ship. The default takes all but those that have a [`Reason`].
+/// Which files of a folder ship. The default takes all but those that have a
+/// [`Reason`](crate::Reason). A symbolic link is judged by its own path and by its target's.
 ///
 /// ```no_run
 /// let mut filter = lysa_pack::Filter::default();
@@ -56,9 +56,8 @@ impl Filter {
         root: &Path,
         folders: &[(&AssetPath, DirSource)],
     ) -> Result<Selected> {
-        let mut walk =
-            Walk { filter: self, ruled_out: HashMap::new(), left_out: LeftOut::default() };
-        let scan = walk.scan(root, folders)?;
+        let mut walk = Walk::new(root, &self.exclude, &self.include);
+        let scan = walk.scan(folders)?;
         let skipped = scan.skipped.into_iter().map(|item| (name_of(&item), item));
         let skipped: Vec<(String, Skipped)> = skipped.collect();
 
@@ -74,10 +73,7 @@ impl Filter {
 
         let mut files = scan.files.clone();
         files.retain(|file| walk.takes(file.as_str(), None));
-        let outputs = outputs::find(root, &files, &scan.files);
-        files.retain(|file| {
-            !outputs.contains(file) || walk.takes(file.as_str(), Some(Reason::Output))
-        });
+        walk.leave_out_outputs(&outputs::find(root, &files, &scan.files), &mut files);
         let skipped = skipped.into_iter().filter(|(path, _)| walk.takes(path, None));
         let skipped = skipped.map(|(_, item)| item).collect();
         Ok(Selected { files, left_out: walk.left_out, skipped, unmatched })
@@ -99,62 +95,6 @@ impl Selected {
             Fault::new(pattern, format_args!("this pattern matches nothing{hint}"))
         });
         skipped.chain(unmatched).collect()
-    }
-}
-
-struct Walk<'a> {
-    filter: &'a Filter,
-    /// The folders that are entered only to look for what `include` names.
-    ruled_out: HashMap<String, Reason>,
-    left_out: LeftOut,
-}
-
-impl Walk<'_> {
-    fn scan(&mut self, root: &Path, folders: &[(&AssetPath, DirSource)]) -> Result<Scan> {
-        let mut all = Scan::default();
-        for (top, dir) in folders {
-            let scan = dir.scan_entering(|folder| {
-                top.join(folder).is_ok_and(|folder| self.enters(&folder, root))
-            })?;
-            all.files.extend(scan.files.iter().flat_map(|file| top.join(file)));
-            all.skipped.extend(scan.skipped.into_iter().map(|mut item| {
-                item.path = Path::new(top.as_str()).join(item.path);
-                item
-            }));
-        }
-        all.files.sort_unstable();
-        all.files.dedup();
-        Ok(all)
-    }
-
-    fn enters(&mut self, folder: &AssetPath, root: &Path) -> bool {
-        let path = folder.as_str();
-        let Some(reason) =
-            self.rule_against(path, outputs::marked_folder(&folder.to_disk_path(root)))
-        else {
-            return true;
-        };
-        let is_needed = self.filter.include.iter().any(|pattern| pattern.may_match_under(path));
-        if is_needed {
-            self.ruled_out.insert(path.into(), reason);
-        } else {
-            self.left_out.insert(path, Kind::Directory, reason);
-        }
-        is_needed
-    }
-
-    fn takes(&mut self, file: &str, by_content: Option<Reason>) -> bool {
-        let is_excluded = self.filter.exclude.iter().any(|pattern| pattern.matches(file));
-        let reason =
-            if is_excluded { Some(Reason::Excluded) } else { self.rule_against(file, by_content) };
-        reason.map(|reason| self.left_out.insert(file, Kind::File, reason)).is_none()
-    }
-
-    fn rule_against(&self, path: &str, by_content: Option<Reason>) -> Option<Reason> {
-        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-        let inherited = self.ruled_out.get(folder).copied();
-        let reason = inherited.or(by_content).or_else(|| Reason::of_name(name));
-        reason.filter(|_| !self.filter.include.iter().any(|pattern| pattern.names(path)))
     }
 }
 

@@ -1,4 +1,4 @@
-//! What `lysa-cook` leaves in its outputs, and by which a [`Filter`](crate::Filter) knows them.
+//! What the tools leave in their outputs, and by which a [`Filter`](crate::Filter) knows them.
 
 /// A file at the top of a cook's cache.
 pub const CACHE_LOCK: &str = "lysa-cook.lock";
@@ -20,3 +20,5 @@ pub const REPORT_FIRST_MEMBER: &str = r#""mode""#;
 pub const REPORT_MEMBERS: [&str; 2] = [r#""textures_encoded""#, r#""left_out""#];
 /// How each pack inside a single-page build starts.
 pub const PAGE_BLOCK: &str = r#"<script type="application/octet-stream" data-lysa-file=""#;
+/// How a patch starts.
+pub const PATCH: [u8; 6] = *b"\x89PATCH";

@@ -9,6 +9,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use lysa_rpack::{FRAMED_MAGIC, MAGIC};
 use lysa_vfs::{AssetPath, AssetPathBuf};
 
 use super::reason::Reason;
@@ -27,12 +28,12 @@ pub(super) struct Sources<'a> {
     folders: BTreeSet<&'a str>,
 }
 
-struct Pack {
+/// One that the tools may have written.
+pub(super) struct Pack {
     /// `None` for a `.skap`, which holds no file as it is.
     archive: Option<Archive>,
+    /// Without those that a walk leaves out.
     names: Vec<String>,
-    /// Whether its models and images are converted, so that only their names can match.
-    is_cooked: bool,
 }
 
 impl<'a> Sources<'a> {
@@ -40,12 +41,10 @@ impl<'a> Sources<'a> {
         Self { root, files, folders: files.iter().flat_map(|file| folders_above(file)).collect() }
     }
 
-    /// `is_cooked` says that the file has a name that a cook gives.
-    pub fn are_origin_of(&self, file: &AssetPath, is_cooked: bool) -> bool {
-        let Some(mut pack) = Pack::open(&file.to_disk_path(self.root), is_cooked) else {
-            return false;
-        };
-        pack.names.retain(|name| name.split('/').all(|part| Reason::of_name(part).is_none()));
+    /// `is_cooked` says that the file has a name that a cook gives. Its models and images are then
+    /// converted, so that only their names can match.
+    pub fn are_origin_of(&self, file: &AssetPath, pack: &Pack, is_cooked: bool) -> bool {
+        let is_converted = is_cooked || pack.archive.is_none();
         let is_zip = pack.archive.as_ref().is_some_and(|it| it.kind() == ArchiveKind::Zip);
         // People keep a bundle's folder beside its zip, and many bundles have the same names.
         let is_beside = |folder: &&str| {
@@ -53,10 +52,10 @@ impl<'a> Sources<'a> {
             !is_zip && file.as_str().starts_with(parent)
         };
         let beside = self.folders.iter().copied().filter(is_beside);
-        folders_above(file).chain(beside).any(|folder| self.is_mirrored(folder, &pack))
+        folders_above(file).chain(beside).any(|folder| self.is_mirrored(folder, pack, is_converted))
     }
 
-    fn is_mirrored(&self, folder: &str, pack: &Pack) -> bool {
+    fn is_mirrored(&self, folder: &str, pack: &Pack, is_converted: bool) -> bool {
         let sample = pack.names.iter().step_by(pack.names.len().div_ceil(SAMPLE_LEN).max(1));
         let (mut sampled, mut found, mut unchanged) = (0, 0, 0);
         for name in sample {
@@ -70,7 +69,7 @@ impl<'a> Sources<'a> {
             };
             found += 1;
             unchanged +=
-                usize::from(pack.is_cooked || pack.holds(name, &source.to_disk_path(self.root)));
+                usize::from(is_converted || pack.holds(name, &source.to_disk_path(self.root)));
         }
         let is_most = || 2 * pack.names.len() >= self.count_under(folder);
         2 * unchanged >= sampled || 2 * found >= sampled && is_most()
@@ -102,17 +101,21 @@ fn folders_above(file: &AssetPath) -> impl Iterator<Item = &str> {
 }
 
 impl Pack {
-    /// `None` for a file that is no pack, and for a zip from another tool.
-    fn open(file: &Path, is_cooked: bool) -> Option<Self> {
-        if let Ok(archive) = Archive::open(file) {
-            let names = archive.entries().into_iter().map(|entry| entry.path.into()).collect();
-            let is_ours = archive.kind() != ArchiveKind::Zip
-                || lysa_replace::Kind::ZIP.check_replaceable(file).is_ok();
-            return is_ours.then_some(Self { archive: Some(archive), names, is_cooked });
-        }
-        let skap = skap::Reader::new(File::open(file).ok()?).ok()?;
-        let names = skap.index().entries().map(|entry| entry.name.into()).collect();
-        Some(Self { archive: None, names, is_cooked: true })
+    /// `None` for a file whose `head` is no pack's, and for a zip from another tool.
+    pub fn open(file: &Path, head: &[u8]) -> Option<Self> {
+        let is_our_zip =
+            || head.starts_with(b"PK") && lysa_replace::Kind::ZIP.check_replaceable(file).is_ok();
+        let (mut names, archive): (Vec<String>, _) = if head.starts_with(&skap::MAGIC) {
+            let skap = skap::Reader::new(File::open(file).ok()?).ok()?;
+            (skap.index().entries().map(|entry| entry.name.into()).collect(), None)
+        } else if head.starts_with(&MAGIC) || head.starts_with(&FRAMED_MAGIC) || is_our_zip() {
+            let archive = Archive::open(file).ok()?;
+            (archive.entries().into_iter().map(|entry| entry.path.into()).collect(), Some(archive))
+        } else {
+            return None;
+        };
+        names.retain(|name| name.split('/').all(|part| Reason::of_name(part).is_none()));
+        Some(Self { archive, names })
     }
 
     /// Whether the entry has the length and the start of the file.

@@ -1,24 +1,35 @@
 //! Knowing what earlier builds left among the assets.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use lysa_vfs::AssetPathBuf;
+use lysa_vfs::{AssetPath, AssetPathBuf};
+use memchr::memmem;
 
 use super::marks;
-use super::origin::Sources;
+use super::origin::{Pack, Sources};
 use super::reason::Reason;
 
-/// Only these are looked into, as opening every file would double the cost of a walk.
-const PACK_EXTENSIONS: &[&str] = &["rpack", "skap", "zip", "data", "dat", "pak", "pack"];
+/// Nobody names a pack so. These are most of a game, and to look into them would double the cost of
+/// a walk.
+const ASSET_EXTENSIONS: &[&str] = &[
+    "png", "jpg", "jpeg", "gif", "bmp", "tga", "webp", "ktx2", "dds", "hdr", "exr", "svg", //
+    "psd", "ase", "aseprite", "ttf", "otf", "woff", "woff2", "mp4", "webm", //
+    "wav", "ogg", "opus", "mp3", "flac", "gltf", "glb", "fbx", "obj", "mtl", "blend", //
+    "json", "xml", "txt", "md", "csv", "ini", "toml", "yaml", "yml", "lua", "js", "css", //
+    "tmx", "tsx", "tx", "tmj", "tsj", "tj", "ldtk", "ldtkl", "atlas", //
+    "spv", "dxil", "glsl", "hlsl", "wgsl", "vert", "frag",
+];
+/// Enough for every magic number, and for a report's first member.
+const HEAD_LEN: u64 = 32;
 /// A page's own images and scripts come before its packs.
 const MAX_SEARCHED_LEN: u64 = 64 << 20;
 
-/// Why the folder is no folder of assets, if a build has marked it.
-pub(super) fn marked_folder(folder: &Path) -> Option<Reason> {
-    let holds = |mark| folder.join(mark).is_file();
+/// Why a folder is no folder of assets, if a build has marked it. `holds` knows its files' names.
+pub(super) fn marked_folder(holds: impl Fn(&str) -> bool) -> Option<Reason> {
     if holds(marks::CACHE_LOCK) || holds(marks::CACHE_TAG) {
         Some(Reason::Cache)
     } else {
@@ -33,50 +44,81 @@ pub(super) fn find(
     files: &[AssetPathBuf],
     seen: &[AssetPathBuf],
 ) -> HashSet<AssetPathBuf> {
+    let sources = LazyCell::new(|| [files, seen].map(|it| Sources::new(root, it)));
     let mut outputs = HashSet::new();
-    let mut sources = None;
-    for file in files {
-        let is_any = |extensions: &[&str]| extensions.iter().any(|end| file.has_extension(end));
-        if is_any(PACK_EXTENSIONS) {
-            let has_catalog =
-                || file.resolve(marks::CATALOG).is_ok_and(|it| seen.binary_search(&it).is_ok());
-            let is_cooked = file.file_name() == marks::EAGER_PACK
-                || file.has_extension("data") && has_catalog();
-            let sources =
-                sources.get_or_insert_with(|| [files, seen].map(|it| Sources::new(root, it)));
-            if sources.iter().any(|sources| sources.are_origin_of(file, is_cooked)) {
-                let companions =
-                    [marks::CATALOG, marks::WASM_READER].into_iter().filter(|_| is_cooked);
-                outputs
-                    .extend(companions.flat_map(|name| file.resolve(name)).chain([file.clone()]));
-            }
-        } else if is_any(&["html", "htm"]) && is_cooked_page(&file.to_disk_path(root))
-            || is_any(&["json"]) && is_json_report(&file.to_disk_path(root))
-            || is_any(&["patch", "rpatch", "diff"])
-                && start_of(&file.to_disk_path(root), 6).ends_with("\u{fffd}PATCH")
-        {
+    for file in files.iter().filter(|file| !has_extension(file, ASSET_EXTENSIONS)) {
+        let disk_path = file.to_disk_path(root);
+        if has_extension(file, &["html", "htm"]) {
+            outputs.extend(is_cooked_page(&disk_path).then(|| file.clone()));
+            continue;
+        }
+        let head = start_of(&disk_path, HEAD_LEN);
+        if head.starts_with(&marks::PATCH) {
             outputs.insert(file.clone());
+        } else if let Some(pack) = Pack::open(&disk_path, &head) {
+            let is_cooked = has_cooked_name(file, seen);
+            if sources.iter().any(|sources| sources.are_origin_of(file, &pack, is_cooked)) {
+                let companions = [marks::CATALOG, marks::WASM_READER].into_iter();
+                outputs.extend(companions.filter(|_| is_cooked).flat_map(|it| file.resolve(it)));
+                outputs.insert(file.clone());
+            }
         }
     }
+    outputs.extend(json_reports(root, files, &outputs));
     outputs
 }
 
+fn has_extension(file: &AssetPath, extensions: &[&str]) -> bool {
+    file.extension().is_some_and(|own| extensions.iter().any(|it| it.eq_ignore_ascii_case(own)))
+}
+
+fn has_cooked_name(pack: &AssetPath, seen: &[AssetPathBuf]) -> bool {
+    let has_catalog =
+        || pack.resolve(marks::CATALOG).is_ok_and(|it| seen.binary_search(&it).is_ok());
+    pack.file_name() == marks::EAGER_PACK || pack.has_extension("data") && has_catalog()
+}
+
 fn is_cooked_page(file: &Path) -> bool {
-    let text = start_of(file, MAX_SEARCHED_LEN);
-    text.contains(marks::REPORT_TITLE) || text.contains(marks::PAGE_BLOCK)
+    let page = start_of(file, MAX_SEARCHED_LEN);
+    contains(&page, marks::REPORT_TITLE) || contains(&page, marks::PAGE_BLOCK)
+}
+
+/// A game may have thousands of JSON files, so only those are read that lie where a report is put:
+/// at the top, beside one of the other `outputs`, or under a path that speaks of one.
+fn json_reports(
+    root: &Path,
+    files: &[AssetPathBuf],
+    outputs: &HashSet<AssetPathBuf>,
+) -> Vec<AssetPathBuf> {
+    fn folder(file: &AssetPathBuf) -> &str {
+        file.as_str().rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+    let folders: HashSet<&str> = outputs.iter().map(folder).chain([""]).collect();
+    let is_likely = |file: &&AssetPathBuf| {
+        let path = file.as_str().to_ascii_lowercase();
+        folders.contains(folder(file))
+            || ["report", "cook", "build", "log", "stat"].iter().any(|word| path.contains(word))
+    };
+    let likely = files.iter().filter(|file| file.has_extension("json")).filter(is_likely);
+    likely.filter(|file| is_json_report(&file.to_disk_path(root))).cloned().collect()
 }
 
 fn is_json_report(file: &Path) -> bool {
-    let head = start_of(file, 32);
-    head.trim_start_matches('{').trim_start().starts_with(marks::REPORT_FIRST_MEMBER) && {
-        let text = start_of(file, MAX_SEARCHED_LEN);
-        marks::REPORT_MEMBERS.iter().all(|member| text.contains(member))
+    let head = start_of(file, HEAD_LEN);
+    let members = head.strip_prefix(b"{").unwrap_or_default().trim_ascii_start();
+    members.starts_with(marks::REPORT_FIRST_MEMBER.as_bytes()) && {
+        let report = start_of(file, MAX_SEARCHED_LEN);
+        marks::REPORT_MEMBERS.iter().all(|member| contains(&report, member))
     }
 }
 
+fn contains(bytes: &[u8], text: &str) -> bool {
+    memmem::find(bytes, text.as_bytes()).is_some()
+}
+
 /// A file that cannot be read is left to the builder, which says why.
-fn start_of(file: &Path, len: u64) -> String {
-    let mut bytes = Vec::new();
+fn start_of(file: &Path, len: u64) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(HEAD_LEN as usize);
     let _ = File::open(file).and_then(|file| file.take(len).read_to_end(&mut bytes));
-    String::from_utf8_lossy(&bytes).into_owned()
+    bytes
 }

@@ -55,6 +55,8 @@ pub enum Reason {
     Output,
     /// A cook's cache, or any folder with a `CACHEDIR.TAG`.
     Cache,
+    /// A symbolic link to what is left out for any other reason.
+    Link,
 }
 
 impl Reason {
@@ -107,6 +109,7 @@ impl fmt::Display for Reason {
             Self::Clutter => "file manager clutter",
             Self::Output => "earlier output",
             Self::Cache => "cache",
+            Self::Link => "link to what is left out",
         })
     }
 }

@@ -59,6 +59,66 @@ fn an_editors_lock_link_is_no_warning() {
     assert_eq!(selected.left_out.reason(".#level.tmj"), Some(Reason::Backup));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_ships_only_if_its_target_would() {
+    let root = empty_files(&[
+        ".env",
+        ".git/config",
+        "art/a.png",
+        "art/raw/a.psd",
+        "cache/CACHEDIR.TAG",
+        "cache/1",
+        "secret/key",
+    ]);
+    pack_dir(&root, root.path().join("old.rpack")).unwrap();
+    let private = [
+        ("env.txt", ".env"),
+        ("twice.txt", "env.txt"),
+        ("gd", ".git"),
+        ("config.txt", "gd/config"),
+        ("key.txt", "secret/key"),
+        ("keys", "secret"),
+        ("cached.txt", "cache/1"),
+        ("old.png", "old.rpack"),
+    ];
+    for (link, target) in private.into_iter().chain([("b.png", "art/a.png"), ("skins", "art")]) {
+        std::os::unix::fs::symlink(target, root.path().join(link)).unwrap();
+    }
+    let selected = select(&root, &["secret", "art/raw"], &[]);
+    assert_eq!(selected.files, ["art/a.png", "b.png", "skins/a.png"]);
+    assert_eq!(
+        selected.left_out.to_string(),
+        "10 files and 5 folders left out (excluded: 2, hidden: 1, version control: 1, \
+         earlier output: 2, cache: 1, link to what is left out: 8)"
+    );
+
+    let with = |include| select(&root, &["secret", "art", "old.*"], include).files;
+    assert_eq!(with(&["env.txt", "gd", "key.txt"]), ["env.txt", "gd/config"]);
+    assert_eq!(with(&[".env"]), [".env", "env.txt", "twice.txt"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_followed_link_out_of_the_folder_goes_by_its_targets_own_name() {
+    let root = empty_files(&[".env", ".store/a.png", "assets/b.png"]);
+    for (link, target) in [("assets/a.png", "../.store/a.png"), ("assets/env.txt", "../.env")] {
+        std::os::unix::fs::symlink(target, root.path().join(link)).unwrap();
+    }
+    let assets = DirSource::new(root.path().join("assets")).unwrap().follow_links(true);
+    assert_eq!(Filter::default().select(&assets).unwrap().files, ["a.png", "b.png"]);
+}
+
+#[test]
+fn an_earlier_pack_is_known_under_any_name() {
+    let root = folder(&[("a.txt", "a"), ("mesh.bin", "LYPACK, but none"), ("data/b.json", "{}")]);
+    for name in ["game", "game.bin", "game.assets", "game.PCK"] {
+        pack_dir(&root, root.path().join(name)).unwrap();
+    }
+    std::fs::write(root.path().join("update.bin"), b"\x89PATCH").unwrap();
+    assert_eq!(select(&root, &[], &[]).files, ["a.txt", "data/b.json", "mesh.bin"]);
+}
+
 #[test]
 fn include_takes_what_it_names_and_no_more() {
     let all = [".config/game.ini", ".config/key", ".web/.env", ".web/a", "dlc/.env", "dlc/b"];

@@ -89,6 +89,7 @@ pub fn build(
         |done: usize| progress(Progress { done, total: assets.len(), current: &assets[done].name });
     decode_in_order(&vfs, &assets, options, announce, |asset, decoded| {
         totals.add(&vfs, asset.kind, &decoded);
+        faults.extend(decoded.files.iter().flat_map(|file| leak(asset, file, &left_out, options)));
         faults.extend(decoded.faults);
         // After a failure the rest is still decoded, so that one run names every bad file.
         failed |= decoded.content.is_none();
@@ -122,6 +123,20 @@ pub fn build(
         left_out,
         warnings: faults,
     })
+}
+
+/// The fault of a model that would carry a side file into the pack which the filter left out.
+fn leak(
+    model: &Asset,
+    file: &AssetPathBuf,
+    left_out: &LeftOut,
+    options: &Options,
+) -> Option<Fault> {
+    let is_asked_for = options.filter.include.iter().any(|pattern| pattern.matches(file.as_str()));
+    let reason = left_out.reason(file.as_str()).filter(|_| !is_asked_for)?;
+    let message = format!("uses {file}, which is left out ({reason})");
+    let fix = "to let the model hold it, name it with --include; or remove the link";
+    Some(Fault::error(FaultKind::MissingLink, model.source.as_str(), message).with_fix(fix))
 }
 
 /// Hands each asset to `take` on this thread, after telling `announce` its position.

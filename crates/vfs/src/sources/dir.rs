@@ -2,7 +2,7 @@ use std::fs::{self, Metadata};
 use std::io;
 use std::path::{self, Path, PathBuf};
 
-use crate::{AssetPath, AssetPathBuf, Bytes, Error, Kind, Result, Source, Stat, Stream};
+use crate::{AssetPath, Bytes, Error, Kind, Result, Source, Stat, Stream};
 
 /// Loose files under a folder, which may change while the game runs.
 ///
@@ -12,27 +12,6 @@ use crate::{AssetPath, AssetPathBuf, Bytes, Error, Kind, Result, Source, Stat, S
 pub struct DirSource {
     root: PathBuf,
     follow_links: bool,
-}
-
-/// Everything under a [`DirSource`].
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Scan {
-    /// The files that the source serves, sorted.
-    pub files: Vec<AssetPathBuf>,
-    /// What lies in the folder but is not served, sorted.
-    pub skipped: Vec<Skipped>,
-}
-
-/// Something in a folder that a [`DirSource`] does not serve.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}: {reason}", path.display())]
-#[non_exhaustive]
-pub struct Skipped {
-    /// Its path under the folder.
-    pub path: PathBuf,
-    /// Why it is not served.
-    pub reason: SkipReason,
 }
 
 /// Why a [`DirSource`] does not serve something.
@@ -54,6 +33,13 @@ pub enum SkipReason {
     /// It is a pipe, socket or device.
     #[error("it is not a regular file")]
     NotAFile,
+}
+
+impl SkipReason {
+    /// How a user of the programs gets it served, where an option does that.
+    pub fn remedy(self) -> Option<&'static str> {
+        (self == Self::LinkOutside).then_some("allow it with --follow-links")
+    }
 }
 
 type Served<T> = std::result::Result<T, SkipReason>;
@@ -86,39 +72,11 @@ impl DirSource {
         &self.root
     }
 
-    /// Finds every file, and everything that a listing would leave out: for tools that must lose
-    /// nothing silently.
-    pub fn scan(&self) -> Result<Scan> {
-        self.scan_entering(|_| true)
-    }
-
-    /// Like [`scan`](Self::scan), but passes over each folder for which `enters` says no. A folder
-    /// is asked about before those inside it.
-    pub fn scan_entering(&self, mut enters: impl FnMut(&AssetPath) -> bool) -> Result<Scan> {
-        let (mut scan, mut pending) = (Scan::default(), vec![AssetPathBuf::default()]);
-        while let Some(dir) = pending.pop() {
-            if !dir.is_root() && !enters(&dir) {
-                continue;
-            }
-            let visit = |name: &Path, served: Served<(&str, Kind)>| match served {
-                Ok((name, Kind::File)) => scan.files.push(dir.join_checked(name)),
-                Ok((name, Kind::Directory)) => pending.push(dir.join_checked(name)),
-                Err(reason) => {
-                    scan.skipped.push(Skipped { path: Path::new(dir.as_str()).join(name), reason });
-                }
-            };
-            let failed = |cause| Error::on_disk(&dir.to_disk_path(&self.root), cause);
-            self.read_dir(&dir, visit).map_err(failed)?;
-        }
-        scan.files.sort_unstable();
-        scan.skipped.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-        Ok(scan)
-    }
-
-    fn read_dir(
+    /// Gives `visit` each raw name, whether it is a link, and what it is served as.
+    pub(super) fn read_dir(
         &self,
         dir: &AssetPath,
-        mut visit: impl FnMut(&Path, Served<(&str, Kind)>),
+        mut visit: impl FnMut(&Path, bool, Served<(&str, Kind)>),
     ) -> io::Result<()> {
         for entry in fs::read_dir(dir.to_disk_path(&self.root))? {
             let entry = entry?;
@@ -129,7 +87,7 @@ impl DirSource {
             };
             let name = raw_name.to_str().filter(|name| dir.accepts_child(name));
             let served = name.ok_or(SkipReason::BadName).and_then(|name| Ok((name, kind?)));
-            visit(raw_name.as_ref(), served);
+            visit(raw_name.as_ref(), file_type.is_symlink(), served);
         }
         Ok(())
     }
@@ -204,7 +162,7 @@ impl Source for DirSource {
         if self.locate(dir)?.is_none_or(|stat| stat.is_file()) {
             return Ok(());
         }
-        let listed = self.read_dir(dir, |_, served| {
+        let listed = self.read_dir(dir, |_, _, served| {
             if let Ok((name, kind)) = served {
                 visit(name, kind);
             }
