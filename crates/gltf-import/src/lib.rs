@@ -2,8 +2,8 @@
 //!
 //! [`import`] takes the file as a [`Blob`], in memory or on disk, and asks a callback for its side
 //! files. [`DiskFiles`] is that callback for a folder. Images stay encoded, and those on disk stay
-//! there until they are read. [`links`] lists the side files and [`check`] finds the faults of the
-//! JSON, both without opening any.
+//! there until they are read. [`links`] lists the side files, [`needed_links`] those that a scene uses,
+//! and [`check`] finds the faults of the JSON, all without opening any.
 //!
 //! ```
 //! use lysa_gltf_import::{Blob, Options, import};
@@ -53,5 +53,5 @@ pub use disk::DiskFiles;
 pub use error::{Error, MissingFile};
 pub use links::{Link, LinkKind, links};
 pub use options::Options;
-pub use read::{check, import};
+pub use read::{check, import, needed_links};
 pub use scene::*;

@@ -3,24 +3,29 @@
 use std::cell::{Cell, OnceCell};
 use std::collections::{HashMap, HashSet};
 
-use lysa_decode::links::{Link, LinkFault};
+use lysa_decode::links::{Link, LinkFault, LinkKind};
 use lysa_diagnostics::{Fault, FaultKind, Severity};
 use lysa_lazy_packs::BOOT;
 use lysa_vfs::names::{fold, near_match};
 
+use super::model_needs::ModelNeeds;
 use super::names::{difference, file_name};
 use crate::project::{MANIFEST_FILE_NAME, Project, SETTINGS_FILE_NAME};
 use crate::report::Cause;
+use crate::request::Scope;
 
 /// A search for a misspelled name reads a whole folder, so only the first broken links get one.
 const MAX_SPELLING_SEARCHES: usize = 20;
 
-pub(super) fn check(project: &Project<'_>, lazy: bool, faults: &mut Vec<Fault>) {
+pub(super) fn check(project: &Project<'_>, scope: &Scope, faults: &mut Vec<Fault>) {
     let checker = Checker { project, index: OnceCell::new(), searches: Cell::new(0) };
+    let mut needs = ModelNeeds::new(project, scope);
     // A map may name one template a thousand times.
     let mut seen = HashSet::new();
     for (owner, link) in project.graph.links() {
-        if !seen.insert((owner, &link.written, link.is_followed())) {
+        // Of a model's two links to one file, one may be used and the other not.
+        let field = (link.kind == LinkKind::GltfUri).then_some(&link.field);
+        if !seen.insert((owner, &link.written, link.is_followed(), field)) {
             continue;
         }
         let target = link.target.as_ref().map(|target| target.as_str());
@@ -29,13 +34,20 @@ pub(super) fn check(project: &Project<'_>, lazy: bool, faults: &mut Vec<Fault>) 
             Ok(target) if !project.sources.contains(target) => {
                 Some(checker.missing(owner, link, target))
             }
-            Ok(target) if lazy && link.is_followed() => checker.cross_pack(owner, link, target),
+            Ok(target) if scope.lazy && link.is_followed() => {
+                checker.cross_pack(owner, link, target)
+            }
             Ok(_) => None,
         };
-        faults.extend(fault.map(|fault| {
+        faults.extend(fault.map(|mut fault| {
             let mut chain = project.graph.chain_to(owner);
             chain.push(target.unwrap_or(&link.written).to_owned());
-            let severity = if link.is_followed() { Severity::Error } else { Severity::Warning };
+            let is_unused = link.kind == LinkKind::GltfUri && needs.is_unused(owner, link);
+            if is_unused {
+                fault.message += "; the model does not use it";
+            }
+            let is_needed = link.is_followed() && !is_unused;
+            let severity = if is_needed { Severity::Error } else { Severity::Warning };
             fault.with_chain(chain).with_severity(severity)
         }));
     }

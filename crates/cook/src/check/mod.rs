@@ -1,6 +1,7 @@
 //! The rules for a game's manifest, settings, file names and links.
 
 mod links;
+mod model_needs;
 mod names;
 mod rules;
 

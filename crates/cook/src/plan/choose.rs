@@ -7,10 +7,10 @@ use lysa_diagnostics::{Fault, FaultKind};
 use super::images;
 use super::mentions::named_in_text;
 use crate::check;
-use crate::project::Project;
+use crate::project::{Project, is_in_bundle};
 use crate::report::{Cause, LeftOut};
 use crate::request::{Output, Scope};
-use crate::step::{LastGood, Step, is_in_bundle, model_step};
+use crate::step::{LastGood, Step, model_step};
 
 #[derive(Debug)]
 pub(crate) struct Plan<'a> {

@@ -9,8 +9,8 @@ use lysa_diagnostics::{Fault, FaultKind, Severity};
 use lysa_texture_build::Mode;
 use lysa_vfs::AssetPath;
 
-use crate::project::Project;
-use crate::step::{Step, default_texture_options, is_in_bundle, texture_step};
+use crate::project::{Project, is_in_bundle};
+use crate::step::{Step, default_texture_options, texture_step};
 
 /// KTX2 and DDS are not among them, as somebody has chosen their format and mips already.
 const EXTENSIONS: [&str; 7] = ["png", "jpg", "jpeg", "webp", "tga", "hdr", "exr"];

@@ -7,11 +7,12 @@ mod manifest;
 mod read;
 mod rules;
 mod settings;
+mod source_file;
 mod sources;
 mod values;
 
 pub(crate) use advice::advice_for_unmatched;
 pub use config::{MANIFEST_FILE_NAME, SETTINGS_FILE_NAME};
-pub(crate) use read::Project;
+pub(crate) use read::{Project, is_in_bundle};
 pub(crate) use settings::{ALL_PACKS, Settings};
-pub(crate) use sources::Sources;
+pub(crate) use sources::{KnownHashes, Sources};

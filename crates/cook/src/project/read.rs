@@ -7,6 +7,7 @@ use super::graph::Graph;
 use super::manifest::Manifest;
 use super::settings::Settings;
 use super::sources::Sources;
+use crate::request::Scope;
 
 #[derive(Debug)]
 pub(crate) struct Project<'a> {
@@ -28,6 +29,11 @@ impl<'a> Project<'a> {
         Self { sources, settings: &sources.settings, manifest, assets, graph }
     }
 
+    /// Whether this glTF file ships as `.assets`.
+    pub fn converts(&self, model: &str, scope: &Scope) -> bool {
+        scope.convert && !is_in_bundle(model) && self.settings.converts(model)
+    }
+
     pub fn pack_of(&self, path: &str) -> &str {
         self.manifest.as_ref().map_or(GAME, |manifest| manifest.pack_of(path))
     }
@@ -35,4 +41,9 @@ impl<'a> Project<'a> {
     pub fn pack_names(&self) -> Vec<&str> {
         self.manifest.as_ref().map_or(vec![GAME], |manifest| manifest.pack_names().collect())
     }
+}
+
+/// A Tellusim bundle is a folder named `*.asset`, whose meta file names its files as they are.
+pub(crate) fn is_in_bundle(path: &str) -> bool {
+    path.to_ascii_lowercase().contains(".asset/")
 }

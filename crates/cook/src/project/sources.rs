@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use super::config::{MANIFEST_FILE_NAME, SETTINGS_FILE_NAME};
 use super::settings::Settings;
+use super::source_file::SourceFile;
 use crate::hash::Hash;
 use crate::report::{Cause, LeftOut};
 use crate::request::Scope;
@@ -35,14 +36,8 @@ pub(crate) struct Sources {
     pub manifest_file: Option<Bytes>,
 }
 
-#[derive(Debug)]
-struct SourceFile {
-    /// `None` if the file went during the scan.
-    stamp: Option<FileStamp>,
-    is_settled: bool,
-    /// Many models may share one image.
-    hash: OnceLock<Hash>,
-}
+/// By path, a stamp and the hash that the file had with it.
+pub(crate) type KnownHashes = BTreeMap<String, (String, Hash)>;
 
 impl Sources {
     /// Lists the folder, less whatever lies in or at `written`: the build's own outputs.
@@ -134,6 +129,30 @@ impl Sources {
         }
     }
 
+    /// The hashes that a later run of the cook can rely on without reading the files.
+    pub fn known_hashes(&self) -> KnownHashes {
+        let known = self.files.iter().filter_map(|(path, file)| {
+            Some((path.clone(), (file.lasting_stamp()?, *file.hash.get()?)))
+        });
+        known.collect()
+    }
+
+    /// Spares hashing again the files that are surely as they were when these became `known`.
+    pub fn trust(&self, known: &KnownHashes) {
+        for (path, (stamp, hash)) in known {
+            if let Some(file) = self.files.get(path)
+                && file.lasting_stamp().as_ref() == Some(stamp)
+            {
+                file.hash.get_or_init(|| *hash);
+            }
+        }
+    }
+
+    /// The asset folder, absolute and free of links.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
     /// Keeps what was built from a newer file out of the cache entry of the older one.
     pub fn ensure_unchanged(&self, path: &str) -> Result<(), Error> {
         let disk_path = self.disk_path(path);
@@ -175,13 +194,6 @@ impl Sources {
     }
 }
 
-impl SourceFile {
-    fn at(disk_path: &Path) -> Self {
-        let stamp = FileStamp::of(disk_path).ok();
-        Self { stamp, is_settled: stamp.is_some_and(|it| it.is_settled()), hash: OnceLock::new() }
-    }
-}
-
 fn on_disk(root: &Path, path: &str) -> PathBuf {
     root.join(path.replace('/', std::path::MAIN_SEPARATOR_STR))
 }
@@ -201,6 +213,9 @@ fn explain(path: &str, reason: Reason, settings: &Settings) -> (Cause, String) {
     match settings.ignore().find(|pattern| cause == Cause::Ignored && pattern.matches(path)) {
         Some(pattern) => (cause, format!("{:?} in {} ignores it", pattern.as_str(), settings.file)),
         None if cause == Cause::Ignored => (cause, "a pattern of --exclude matches it".into()),
+        None if reason == Reason::Link => {
+            (cause, "it is a symbolic link to something hidden, ignored or cooked".into())
+        }
         None => (cause, format!("it is not for players ({reason})")),
     }
 }

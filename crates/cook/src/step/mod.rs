@@ -13,7 +13,7 @@ mod texture;
 
 pub(crate) use definition::Step;
 pub(crate) use last_good::LastGood;
-pub(crate) use model::{is_in_bundle, step as model_step};
+pub(crate) use model::step as model_step;
 pub(crate) use product::{Product, Work};
 pub(crate) use repair::CacheRepair;
 pub(crate) use runner::Runner;

@@ -24,23 +24,20 @@ pub(crate) fn step<'a>(
     let path = AssetPath::new(source).ok()?;
     let is_model = (path.has_extension("gltf") || path.has_extension("glb"))
         && AssetPath::deleted_name(path.file_name()).is_none();
-    if !is_model || !scope.convert || is_in_bundle(source) || !project.settings.converts(source) {
+    if !is_model || !project.converts(source, scope) {
         return None;
     }
     let mut options = Options::default();
     options.target = scope.target;
     project.settings.apply_to_model(source, &mut options);
+    // A side file that the model does not use may be missing.
+    let side_files = project.graph.targets_of(source).filter(|it| project.sources.contains(it));
     Some(Step {
         source,
-        inputs: project.graph.targets_of(source).chain([source]).collect(),
+        inputs: side_files.chain([source]).collect(),
         product: format!("{}.assets", source.rsplit_once('.')?.0),
         maker: Some(Box::new(options)),
     })
-}
-
-/// A Tellusim bundle is a folder named `*.asset`, whose meta file names its files as they are.
-pub(crate) fn is_in_bundle(path: &str) -> bool {
-    path.to_ascii_lowercase().contains(".asset/")
 }
 
 impl Maker for Options {

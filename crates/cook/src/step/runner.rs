@@ -14,7 +14,7 @@ use super::definition::{Facts, Job, Maker, Step};
 use super::product::{Product, ProductFile, Work};
 use crate::cache::{Cache, DAMAGED, Recipe, Shelf, Textures};
 use crate::hash::Hash;
-use crate::project::Project;
+use crate::project::{KnownHashes, Project};
 use crate::request::Request;
 
 pub(crate) struct Runner<'a> {
@@ -46,6 +46,11 @@ impl Runner<'_> {
         let total = steps.iter().filter(|step| !step.is_copy()).count();
         let (done, progress) = (AtomicUsize::new(0), &self.request.progress.0);
         progress(0, total);
+        let sources = self.project.sources;
+        let folder =
+            Recipe::new("the hashes of the sources").setting("in", sources.root().display());
+        let known: KnownHashes = self.cache.recall(&folder).unwrap_or_default();
+        sources.trust(&known);
         let outcomes = steps.par_iter().map(|step| {
             self.request.stop.check()?;
             let Some(maker) = &step.maker else { return self.copy(step) };
@@ -64,6 +69,10 @@ impl Runner<'_> {
                 Err(Error::Faults(found)) => faults.extend(found),
                 Err(other) => return Err(other),
             }
+        }
+        let learned = sources.known_hashes();
+        if learned != known {
+            self.cache.remember(&folder, &learned)?;
         }
         Ok(products)
     }

@@ -2,6 +2,7 @@ use std::fs::{self, File};
 use std::time::{Duration, SystemTime};
 
 use lysa_cook::{Cook, Output, Prune};
+use lysa_vfs::{FileStamp, Vfs};
 use rayon::ThreadPoolBuilder;
 
 use crate::game::{Game, SHIP, assert_says, tree};
@@ -65,6 +66,25 @@ fn an_edit_that_keeps_size_and_time_is_seen() {
         .set_modified(time)
         .unwrap();
     assert!(game.cook(Output::Eager).run().unwrap().changed);
+}
+
+#[test]
+fn a_large_source_whose_hash_is_remembered_is_noticed_although_it_keeps_its_size_and_time() {
+    let game = Game::new();
+    let theme = game.asset("audio/theme.ogg");
+    fs::write(&theme, [1; 50_000]).unwrap();
+    let time = fs::metadata(&theme).unwrap().modified().unwrap();
+    while !FileStamp::of(&theme).unwrap().is_settled() {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    game.cook(Output::Eager).run().unwrap();
+    assert!(!game.cook(Output::Eager).run().unwrap().changed);
+
+    fs::write(&theme, [2; 50_000]).unwrap();
+    File::options().write(true).open(&theme).unwrap().set_modified(time).unwrap();
+    game.cook(Output::Eager).run().unwrap();
+    let pack = Vfs::mount([game.path("out/game.rpack")]).unwrap();
+    assert!(pack.read("audio/theme.ogg").unwrap() == [2; 50_000][..]);
 }
 
 #[test]

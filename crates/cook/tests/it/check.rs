@@ -231,3 +231,56 @@ fn every_broken_link_is_reported_but_only_the_first_are_searched_for_slips() {
     assert_says(&faults[0], &["is x/tile_0.pnj meant?"]);
     assert_eq!(faults.iter().filter(|fault| fault.to_string().contains("meant?")).count(), 20);
 }
+
+#[test]
+fn a_side_file_that_the_model_does_not_use_may_be_missing() {
+    let game = Game::new();
+    game.cook(Output::Eager).run().unwrap();
+    let whole = game.output();
+    game.edit(
+        SHIP,
+        r#""bumps.png"}"#,
+        r#""bumps.png"}, {"uri": "gone.png"}, {"uri": "C:/old.png"}"#,
+    );
+    game.edit(
+        SHIP,
+        r#""byteLength": 60}]}"#,
+        r#""byteLength": 60}, {"uri": "gone.bin", "byteLength": 4}]}"#,
+    );
+    let faults = game.faults(true);
+    assert_eq!(faults.len(), 3);
+    for fault in faults {
+        assert_eq!(fault.severity, Severity::Warning);
+        assert_says(fault, &[SHIP, "the model does not use it"]);
+    }
+    game.cook(Output::Eager).run().unwrap();
+    assert!(game.output() == whole);
+
+    game.edit(SHIP, r#"{"source": 1}"#, r#"{"source": 2}"#);
+    let errors = game.faults(true).into_iter().filter(|fault| fault.severity == Severity::Error);
+    assert_eq!(Vec::from_iter(errors.map(|fault| fault.kind)), [MissingLink]);
+}
+
+#[test]
+fn a_fallback_image_is_needed_only_by_a_model_that_ships_unconverted() {
+    let game = Game::new();
+    let texture = r#"{"source": 2, "extensions": {"EXT_texture_webp": {"source": 1}}}"#;
+    game.edit(SHIP, r#"{"source": 1}"#, texture);
+    game.edit(SHIP, r#""bumps.png"}"#, r#""bumps.png"}, {"uri": "fallback.png"}"#);
+    assert!(Check::new(game.asset("")).run().unwrap().passed());
+    assert!(!Check::new(game.asset("")).convert(false).run().unwrap().passed());
+}
+
+#[test]
+fn an_ldtk_project_needs_its_tilesets() {
+    let game = Game::new();
+    game.write(
+        "forest/world.ldtk",
+        r#"{"jsonVersion": "1.5.3", "levels": [],
+            "defs": {"tilesets": [{"identifier": "Cave", "relPath": "cave.png"}]}}"#,
+    );
+    assert_one_error(&game, true, MissingLink, &["forest/world.ldtk", "forest/cave.png"]);
+    assert!(game.cook(Output::Eager).run().is_err());
+    game.paint("forest/cave.png", 1);
+    assert_eq!(game.faults(true), []);
+}

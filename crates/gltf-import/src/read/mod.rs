@@ -17,4 +17,4 @@ mod tree;
 mod used;
 mod vertices;
 
-pub use scene::{check, import};
+pub use scene::{check, import, needed_links};

@@ -5,14 +5,16 @@ use std::io;
 
 use bytes::Bytes;
 
+use super::clips::SelectedClip;
 use super::fittings::Fittings;
+use super::materials::Materials;
 use super::needs::Needs;
 use super::subset::Subset;
 use super::tree::Tree;
 use super::used::Used;
 use super::{clips, materials, meshes, nodes, skins};
 use crate::blob::Blob;
-use crate::data::{Files, SideFile, Views};
+use crate::data::{Files, SideFile, Views, Wanted};
 use crate::document::{Document, extensions};
 use crate::error::{Error, Result};
 use crate::notes::{Notes, label};
@@ -47,20 +49,54 @@ pub fn check(file: impl Into<Blob>, options: &Options) -> Result<(), Error> {
     read(&file.into(), None, options).map(drop)
 }
 
+/// The [`json_path`](crate::Link::json_path) of each buffer and image that [`import`] would open.
+/// A file may name others, which need not exist.
+///
+/// # Errors
+///
+/// If the JSON has a fault in what decides that.
+pub fn needed_links(file: impl Into<Blob>, options: &Options) -> Result<BTreeSet<String>, Error> {
+    let notes = Notes::default();
+    let document = Document::new(&file.into(), &notes)?;
+    let Choice { materials, needs, .. } = Choice::new(&document, options, &notes)?;
+    let Wanted { buffers, images } = needs.files(&document, materials.users)?;
+    let is_side_file = |&image: &usize| document.root.images[image].buffer_view.is_none();
+    let images = images.into_keys().filter(is_side_file).map(|index| ("images", index));
+    let links = buffers.into_iter().map(|index| ("buffers", index)).chain(images);
+    Ok(links.map(|(list, index)| format!("{list}[{index}].uri")).collect())
+}
+
+/// The parts of a file that one scene uses.
+struct Choice<'a> {
+    tree: Tree,
+    used: Used,
+    materials: Materials,
+    fittings: Fittings,
+    clips: Vec<SelectedClip<'a>>,
+    needs: Needs,
+}
+
+impl<'a> Choice<'a> {
+    fn new(document: &'a Document, options: &Options, notes: &Notes) -> Result<Self> {
+        let tree = Tree::new(document, options.scene.as_deref(), notes)?;
+        let used = Used::new(document, &tree.nodes, notes)?;
+        let materials = materials::read(document, &used.materials, options, notes);
+        let fittings = Fittings::read(document, &tree.nodes, notes);
+        let clips = clips::select(document, &tree.nodes, &used, notes)?;
+        note_ignored_extensions(document, &used.materials, notes);
+        let needs = Needs::new(document, &tree.nodes, &used, &clips, materials.users.keys())?;
+        Ok(Self { tree, used, materials, fittings, clips, needs })
+    }
+}
+
 /// Without `side_file` nothing is decoded, and the scene is of no use.
 fn read(file: &Blob, side_file: Option<&mut SideFile<'_>>, options: &Options) -> Result<Scene> {
     let notes = Notes::default();
     let document = Document::new(file, &notes)?;
     let root = &document.root;
 
-    let tree = Tree::new(&document, options.scene.as_deref(), &notes)?;
-    let used = Used::new(&document, &tree.nodes, &notes)?;
-    let materials = materials::read(&document, &used.materials, options, &notes);
-    let fittings = Fittings::read(&document, &tree.nodes, &notes);
-    let clips = clips::select(&document, &tree.nodes, &used, &notes)?;
-    note_ignored_extensions(&document, &used.materials, &notes);
-
-    let needs = Needs::new(&document, &tree.nodes, &used, &clips, materials.users.keys())?;
+    let Choice { tree, used, materials, fittings, clips, needs } =
+        Choice::new(&document, options, &notes)?;
     let used_images = Subset::new(materials.users.keys().copied());
     let files = Files::open(&document, needs.files(&document, materials.users)?, side_file)?;
     let views = Views::new(root, &files, &needs.draco_views);
