@@ -26,7 +26,8 @@ pub struct Filter {
     /// Files and folders to leave out. These win over `include`.
     pub exclude: Vec<Pattern>,
     /// Files and folders to take although a rule leaves them out. The rules still hold for the
-    /// content of a folder: `dlc` does not take `dlc/.env`, but `dlc/**` does.
+    /// content of a folder: `dlc` does not take `dlc/.env`, but `dlc/**` does. A link to an
+    /// excluded file is taken only by its exact path.
     pub include: Vec<Pattern>,
 }
 

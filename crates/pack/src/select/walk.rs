@@ -119,7 +119,9 @@ impl<'a> Walk<'a> {
 
     fn reason_against(&self, path: &str, by_content: Option<Reason>) -> Option<Reason> {
         if self.target_path(path).is_some_and(|target| self.is_excluded(target)) {
-            return Some(Reason::Link);
+            // No wildcard undoes an exclusion.
+            let is_spelled_out = self.include.iter().any(|pattern| pattern.as_str() == path);
+            return (!is_spelled_out).then_some(Reason::Link);
         }
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
         let by_target = || self.targets.get(path)?.is_ruled_out.then_some(Reason::Link);

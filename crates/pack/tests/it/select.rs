@@ -94,7 +94,8 @@ fn a_link_ships_only_if_its_target_would() {
     );
 
     let with = |include| select(&root, &["secret", "art", "old.*"], include).files;
-    assert_eq!(with(&["env.txt", "gd", "key.txt"]), ["env.txt", "gd/config"]);
+    assert_eq!(with(&["env.txt", "gd", "key*"]), ["env.txt", "gd/config"]);
+    assert_eq!(with(&["key.txt"]), ["key.txt"]);
     assert_eq!(with(&[".env"]), [".env", "env.txt", "twice.txt"]);
 }
 
