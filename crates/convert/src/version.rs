@@ -2,7 +2,7 @@
 
 /// A digest of the files and warnings that probe models give, which between them use every feature
 /// and target. A test computes it again, so the output cannot change while this stays.
-pub const OUTPUT_DIGEST: &str = "ac5e2f0f2863714d";
+pub const OUTPUT_DIGEST: &str = "064dccf1cb814cb6";
 
 /// Differs between any two builds that could convert one input to different bytes. A cache of whole
 /// conversions needs it in its keys, beside the sources and the [`Options`](crate::Options).

@@ -2,7 +2,7 @@ use lysa_assets_format::{AddressMode, CullMode, Filter, ImageFormat, RowPitch, T
 use lysa_convert::{Backend, Conversion, Error, Format, Hooks, LossKind, Note, Options};
 use lysa_gltf_test_kit::{Gltf, Value, assert_near, assert_refused, flat_png, json};
 
-use crate::probes::quads;
+use crate::probes::{ODD_IMAGES, blended, quads};
 use crate::{convert, convert_bytes, try_convert};
 
 fn textured(material: Value) -> Gltf {
@@ -160,6 +160,16 @@ fn an_image_is_told_by_content_and_a_bad_one_is_named() {
         .set("images.1.name", "Moss")
         .set("materials.0.normalTexture.index", 1);
     assert_refused(try_convert(&gltf), &["images[1]: \"Moss\""]);
+}
+
+#[test]
+fn bmp_gif_and_a_png_with_a_wrong_checksum_give_what_a_sound_png_gives() {
+    for (file, alpha) in ODD_IMAGES {
+        let [odd, sound] =
+            [file, &flat_png(1, [200, 100, 50, alpha])].map(|it| convert(&blended(it)));
+        assert_eq!(odd.bytes, sound.bytes);
+        assert_eq!(odd.lost(LossKind::Mended).len(), usize::from(file.starts_with(b"\x89PNG")));
+    }
 }
 
 #[test]

@@ -127,6 +127,34 @@ pub fn materials() -> Gltf {
     quads(gltf, materials)
 }
 
+/// Image files of one texel that glTF does not allow and viewers show, with their alpha. The colour
+/// is (200, 100, 50). Pillow wrote them, and the PNG's `tRNS` then got a wrong checksum.
+pub const ODD_IMAGES: [(&[u8], u8); 3] = [
+    (
+        b"BM\x3a\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0\x01\0\0\0\x01\0\0\0\x01\0\x18\0\0\0\0\0\x04\0\
+        \0\0\xc4\x0e\0\0\xc4\x0e\0\0\0\0\0\0\0\0\0\0\x32d\xc8\0",
+        255,
+    ),
+    (
+        b"GIF\x38\x37a\x01\0\x01\0\x81\0\0\xc8d\x32\0\0\0\0\0\0\0\0\0\x2c\0\0\0\0\x01\0\x01\0\0\
+        \x08\x04\0\x01\x04\x04\0\x3b",
+        255,
+    ),
+    (
+        b"\x89PNG\x0d\x0a\x1a\x0a\0\0\0\x0dIHDR\0\0\0\x01\0\0\0\x01\x01\x03\0\0\0\x25\xdbV\xca\0\
+        \0\0\x03PLTE\xc8d\x32\xf1\x80\x05\x01\0\0\0\x01tRNS\x80\xac\x5e\x5bF\0\0\0\x0aIDATx\x9c\
+        c\x60\0\0\0\x02\0\x01H\xaf\xa4q\0\0\0\0IEND\xaeB\x60\x82",
+        128,
+    ),
+];
+
+pub fn blended(image: &[u8]) -> Gltf {
+    let colour = json!({ "baseColorTexture": { "index": 0 } });
+    Gltf::quad()
+        .texture(image)
+        .material(json!({ "pbrMetallicRoughness": colour, "alphaMode": "BLEND" }))
+}
+
 /// Meshes and no nodes.
 fn library() -> Gltf {
     Gltf::quad().set("nodes", json!([])).set("meshes.0.name", "Plank")

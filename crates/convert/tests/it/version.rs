@@ -1,11 +1,13 @@
 use lysa_convert::{Backend, OUTPUT_DIGEST, Options, Target, output_version};
 
-use crate::{convert_bytes, probes};
+use crate::convert_bytes;
+use crate::probes::{self, ODD_IMAGES};
 
 #[test]
 fn the_output_does_not_change_while_its_digest_stays() {
     let mut hasher = blake3::Hasher::new();
-    for probe in probes::all() {
+    for probe in probes::all().into_iter().chain(ODD_IMAGES.map(|(file, _)| probes::blended(file)))
+    {
         for (&target, backend) in
             Target::ALL.iter().flat_map(|t| [(t, Backend::Vulkan), (t, Backend::D3d12)])
         {

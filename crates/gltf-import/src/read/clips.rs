@@ -147,7 +147,9 @@ impl SelectedClip<'_> {
         let output_at = format_args!("{at}.output");
         let (count, keys, needed) = (output.count, input.count, input.count * values_per_key);
         let is_weights = property == Property::Weights;
-        if count != needed && !(is_weights && count.is_multiple_of(needed)) {
+        // Several values to each key may as well be tangents under the wrong interpolation.
+        let has_spares = !is_weights && count > needed && !count.is_multiple_of(keys);
+        if count != needed && !has_spares && !(is_weights && count.is_multiple_of(needed)) {
             let cause = format!("{output} has {count} values, but {keys} keys need {needed}");
             return Err(invalid(output_at, cause));
         }
@@ -159,6 +161,12 @@ impl SelectedClip<'_> {
             }
             _ => output.floats::<3>(&Rows::All, output_at)?.into_flattened(),
         };
+        if has_spares {
+            channel.values.truncate(needed * width);
+            let remedy =
+                format_args!("it has {count} values for {keys} keys; the rest are ignored");
+            notes.mend(output_at, remedy);
+        }
         let stated_width = count / needed;
         if is_weights && stated_width != width {
             views.budget.spend(needed as u64, width * size_of::<f32>(), output_at)?;

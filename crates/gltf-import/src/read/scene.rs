@@ -20,6 +20,7 @@ use crate::error::{Error, Result};
 use crate::notes::{Notes, label};
 use crate::options::Options;
 use crate::scene::{Image, OmissionKind, Scene};
+use crate::uri;
 
 /// Reads one scene of a `.gltf` or `.glb` file, which are told apart by content.
 ///
@@ -49,7 +50,7 @@ pub fn check(file: impl Into<Blob>, options: &Options) -> Result<(), Error> {
     read(&file.into(), None, options).map(drop)
 }
 
-/// The [`json_path`](crate::Link::json_path) of each buffer and image that [`import`] would open.
+/// The [`json_path`](crate::Link::json_path) of each side file that [`import`] would open.
 /// A file may name others, which need not exist.
 ///
 /// # Errors
@@ -60,9 +61,12 @@ pub fn needed_links(file: impl Into<Blob>, options: &Options) -> Result<BTreeSet
     let document = Document::new(&file.into(), &notes)?;
     let Choice { materials, needs, .. } = Choice::new(&document, options, &notes)?;
     let Wanted { buffers, images } = needs.files(&document, materials.users)?;
-    let is_side_file = |&image: &usize| document.root.images[image].buffer_view.is_none();
-    let images = images.into_keys().filter(is_side_file).map(|index| ("images", index));
-    let links = buffers.into_iter().map(|index| ("buffers", index)).chain(images);
+    let (root, is_file) = (&document.root, |uri: &String| !uri::is_data(uri));
+    let buffers = buffers.into_iter().filter(|&it| root.buffers[it].uri.iter().any(is_file));
+    let images = images.into_keys().filter(|&it| {
+        root.images[it].buffer_view.is_none() && root.images[it].uri.iter().any(is_file)
+    });
+    let links = buffers.map(|it| ("buffers", it)).chain(images.map(|it| ("images", it)));
     Ok(links.map(|(list, index)| format!("{list}[{index}].uri")).collect())
 }
 

@@ -83,12 +83,15 @@ impl<'a> Vertices<'a> {
     /// Normals or tangents. A reader can work those out, so any that do not fit are left out.
     pub fn directions<const N: usize>(&mut self, semantic: &Semantic) -> Result<Vec<[f32; N]>> {
         let Some(accessor) = self.accessor(semantic)? else { return Ok(Vec::new()) };
-        if accessor.width() < N {
-            let remedy = format_args!("it has {} numbers to a value; ignored", accessor.width());
-            self.notes.mend(self.path(semantic), remedy);
-            return Ok(Vec::new());
-        }
-        self.values(accessor.always_normalized(), 0.0, self.path(semantic))
+        let flaw = if accessor.width() < N {
+            format!("{} numbers to a value", accessor.width())
+        } else if accessor.count < self.count {
+            format!("{} values for {} positions", accessor.count, self.count)
+        } else {
+            return self.values(accessor.always_normalized(), 0.0, self.path(semantic));
+        };
+        self.notes.mend(self.path(semantic), format_args!("it has {flaw}; ignored"));
+        Ok(Vec::new())
     }
 
     pub fn uv_sets(&mut self) -> Result<Vec<Vec<[f32; 2]>>> {

@@ -149,4 +149,6 @@ fn links_are_listed_without_opening_anything() {
         ("images[0].uri", "../a b.png", LinkKind::Image),
     ];
     assert_eq!(found, expected);
+    let needed = lysa_gltf_import::needed_links(gltf.glb(), &Default::default()).unwrap();
+    assert_eq!(Vec::from_iter(needed), ["images[0].uri"]);
 }

@@ -153,6 +153,21 @@ fn attributes_may_be_wider_or_longer_than_needed() {
 }
 
 #[test]
+fn too_few_normals_are_left_out() {
+    let gltf = Gltf::quad().attribute("NORMAL", &[[0.0_f32, 0.0, 1.0]; 3]);
+    let primitive = take(&gltf, &["3 values for 4"]).meshes.remove(0).primitives.remove(0);
+    assert_eq!((primitive.positions.len(), primitive.normals.len()), (4, 0));
+}
+
+#[test]
+fn values_after_the_last_key_are_ignored() {
+    let values = [[1.0_f32; 3], [2.0; 3], [9.0; 3]];
+    let gltf = Gltf::quad().channel((0, "scale"), "LINEAR", &[0.0, 1.0], &values);
+    let scene = take(&gltf, &["3 values for 2 keys"]);
+    assert_eq!(scene.clips[0].channels[0].values, values[..2].concat());
+}
+
+#[test]
 fn indices_may_be_signed_or_floats_and_may_restart_a_strip() {
     let indices = |gltf: Gltf| take(&gltf, &[]).meshes.remove(0).primitives.remove(0).indices;
     assert_eq!(indices(Gltf::quad().indices(&[2_i16, 0, 1])), [2, 0, 1]);

@@ -84,6 +84,8 @@ fn channels_must_fit_their_nodes_and_keys() {
         &["animations[0].channels[0].target.node", "range"],
     );
     refuse_json(moved(0, "CUBICSPLINE", [0.0, 1.0]), &["samplers[0].output", "2 keys need 6"]);
+    let tangents = Gltf::quad().channel((0, "scale"), "LINEAR", &[0.0, 1.0], &[[1.0_f32; 3]; 6]);
+    refuse_json(tangents, &["samplers[0].output", "2 keys need 2"]);
     let no_sampler = moved(0, "STEP", [0.0, 1.0]).set("animations.0.channels.0.sampler", 1);
     refuse_json(no_sampler, &["channels[0].sampler", "range"]);
 }
