@@ -5,6 +5,7 @@ mod contract;
 mod dependencies;
 mod features;
 mod lint;
+mod manual;
 mod models;
 mod package;
 mod packs;

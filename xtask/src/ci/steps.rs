@@ -4,7 +4,9 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
-use super::{capi, contract, dependencies, features, lint, models, package, packs, template, web};
+use super::{
+    capi, contract, dependencies, features, lint, manual, models, package, packs, template, web,
+};
 use crate::cargo::workspace_root;
 
 type Step = (&'static str, fn(&Shell) -> Result<()>);
@@ -31,6 +33,7 @@ const REST: &[Step] = &[
     ("update", packs::update),
     ("sample-game", packs::sample_game),
     ("web", web::check),
+    ("manual", manual::check),
     ("template", template::check),
     ("workspaces", lint::other_workspaces),
     ("package", package::check),
