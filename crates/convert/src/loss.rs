@@ -125,9 +125,10 @@ impl Losses {
             OmissionKind::ColorSet => (LossKind::VertexColors, ""),
             OmissionKind::Text => (LossKind::Names, ""),
             OmissionKind::Mended => (LossKind::Mended, ""),
-            OmissionKind::Channel => {
-                (LossKind::Animation, " (channels that name no node, are empty, or are repeated)")
-            }
+            OmissionKind::Channel => (
+                LossKind::Animation,
+                " (channels that name no node or morph target, are empty, or are repeated)",
+            ),
             OmissionKind::Texture => (LossKind::Materials, " (a texture has no image)"),
             _ => (LossKind::Extensions, ""),
         };
