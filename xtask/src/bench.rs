@@ -1,12 +1,13 @@
-//! `cargo xtask bench`: each benchmark is a package `bench/NAME` with a program `bench-NAME`.
+//! `cargo xtask bench`: each benchmark is a package `bench/NAME` with a program `bench-NAME`, but
+//! for `bevy`, which shares the plug-in's build of the engine.
 
 use std::ffi::OsString;
-use std::fs;
 use std::process::ExitCode;
+use std::{env, fs, path};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::cargo::{run_optimised, workspace_root};
+use crate::cargo::{cargo, run_optimised, workspace_root};
 
 /// Measures a part of the toolchain beside its peers or a floor
 #[derive(clap::Args)]
@@ -26,7 +27,10 @@ pub fn run(Arguments { name, arguments }: &Arguments) -> Result<ExitCode> {
     }
     let mut outcome = ExitCode::SUCCESS;
     for name in names {
-        let status = run_optimised(&format!("bench/{name}"), &format!("bench-{name}"), arguments)?;
+        let status = match name.as_str() {
+            "bevy" => bevy(arguments)?,
+            _ => run_optimised(&format!("bench/{name}"), &format!("bench-{name}"), arguments)?,
+        };
         if status != ExitCode::SUCCESS {
             outcome = status;
         }
@@ -34,8 +38,32 @@ pub fn run(Arguments { name, arguments }: &Arguments) -> Result<ExitCode> {
     Ok(outcome)
 }
 
+/// It cooks with an optimised `rpack`, unless the variable `RPACK` names another.
+fn bevy(models: &[OsString]) -> Result<ExitCode> {
+    let mut bench = cargo();
+    bench.args(["bench", "--bench", "load", "--"]);
+    bench.args(models.iter().map(path::absolute).collect::<Result<Vec<_>, _>>()?);
+    if env::var_os("RPACK").is_none() {
+        let mut build = cargo();
+        build.args([
+            "build",
+            "--release",
+            "-p",
+            "lysa-rpack-cli",
+            "--bin",
+            "rpack",
+            "--target-dir",
+            "target",
+        ]);
+        ensure!(build.current_dir(workspace_root()).status()?.success(), "cannot build rpack");
+        bench.env("RPACK", workspace_root().join("target/release/rpack"));
+    }
+    let status = bench.current_dir(workspace_root().join("integrations/bevy")).status()?;
+    Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
 fn benchmark_names() -> Result<Vec<String>> {
-    let mut names = Vec::new();
+    let mut names = vec!["bevy".to_owned()];
     for entry in fs::read_dir(workspace_root().join("bench"))? {
         let entry = entry?;
         if entry.path().join("src/main.rs").is_file() {

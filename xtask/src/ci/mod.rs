@@ -1,5 +1,6 @@
 //! `cargo xtask ci`: everything that a change must pass. `steps.rs` lists it.
 
+mod bevy;
 mod capi;
 mod contract;
 mod dependencies;

@@ -5,7 +5,8 @@ use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
 use super::{
-    capi, contract, dependencies, features, lint, manual, models, package, packs, template, web,
+    bevy, capi, contract, dependencies, features, lint, manual, models, package, packs, template,
+    web,
 };
 use crate::cargo::workspace_root;
 
@@ -35,6 +36,7 @@ const REST: &[Step] = &[
     ("web", web::check),
     ("manual", manual::check),
     ("template", template::check),
+    ("bevy", bevy::check),
     ("workspaces", lint::other_workspaces),
     ("package", package::check),
 ];
