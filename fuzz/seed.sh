@@ -26,7 +26,7 @@ aseprite \.(ase|aseprite)
 assets \.assets
 assets_whole \.assets
 atlas \.(json|atlas)
-audio \.(wav|ogg|mp3|flac)
+audio \.(wav|ogg|opus|mp3|flac)
 bundle \.(asset|zip)
 catalog packs\.json|catalog.*\.json
 documents \.json
@@ -35,7 +35,7 @@ font \.(ttf|otf)
 frame \.rpack-framed
 framed \.rpack-(framed|later)
 gltf \.(gltf|glb) \.bin
-image \.(png|jpg|webp|tga|ktx2)
+image \.(png|jpg|bmp|gif|webp|tga|hdr|exr|ktx2)
 manifest asset-[a-z]+\.json
 page \.html
 patch \.rpack
