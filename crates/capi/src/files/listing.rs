@@ -3,12 +3,11 @@
 use std::ffi::c_char;
 use std::mem::{MaybeUninit, take};
 
-use lysa_vfs::{AssetPathBuf, Kind};
+use lysa_vfs::{AssetPathBuf, Kind, Vfs};
 
-use super::mount::LysaVfs;
-use crate::arguments::{cleared, required, text};
+use super::mount::{LysaVfs, ask};
 use crate::owner::LysaOwner;
-use crate::status::{LysaStatus, guarded, release};
+use crate::status::{LysaStatus, release};
 
 /// A file or directory in a listing.
 #[repr(C)]
@@ -52,13 +51,11 @@ pub unsafe extern "C" fn lysa_vfs_list(
     directory: *const c_char,
     listing: Option<&mut MaybeUninit<LysaListing>>,
 ) -> LysaStatus {
-    guarded(|| {
-        let listing = cleared("listing", listing)?;
-        // SAFETY: The caller's promise.
-        let found = required("vfs", vfs)?.files.list(unsafe { text("directory", directory) }?)?;
-        *listing = LysaListing::new(found.into_iter().map(|entry| (entry.path, entry.kind)));
-        Ok(())
-    })
+    let list = |files: &Vfs, path: &str| {
+        Ok(LysaListing::new(files.list(path)?.into_iter().map(|entry| (entry.path, entry.kind))))
+    };
+    // SAFETY: The caller's promise.
+    unsafe { ask(vfs, directory, listing, list) }
 }
 
 /// Lists all files under a directory, at any depth.
@@ -72,13 +69,11 @@ pub unsafe extern "C" fn lysa_vfs_walk(
     directory: *const c_char,
     listing: Option<&mut MaybeUninit<LysaListing>>,
 ) -> LysaStatus {
-    guarded(|| {
-        let listing = cleared("listing", listing)?;
-        // SAFETY: The caller's promise.
-        let found = required("vfs", vfs)?.files.walk(unsafe { text("directory", directory) }?)?;
-        *listing = LysaListing::new(found.into_iter().map(|path| (path, Kind::File)));
-        Ok(())
-    })
+    let walk = |files: &Vfs, path: &str| {
+        Ok(LysaListing::new(files.walk(path)?.into_iter().map(|file| (file, Kind::File))))
+    };
+    // SAFETY: The caller's promise.
+    unsafe { ask(vfs, directory, listing, walk) }
 }
 
 /// Frees a listing, and zeroes the struct.

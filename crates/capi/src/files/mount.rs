@@ -13,7 +13,7 @@ use crate::status::{Failure, LysaStatus, Result, guarded, release};
 /// directories merge. Paths in it are relative, use `/`, may start with `app://`, and match exactly.
 pub struct LysaVfs {
     layers: Vec<(String, Arc<dyn Source>)>,
-    pub(crate) files: Vfs,
+    files: Vfs,
 }
 
 /// One file for `lysa_vfs_mount_files`.
@@ -37,6 +37,25 @@ pub(super) fn mount<S: Source>(
         vfs.layers.push((name, Arc::new(source)));
         let layers = vfs.layers.iter().cloned();
         vfs.files = layers.fold(Vfs::builder(), |all, (name, it)| all.layer(name, it)).build();
+        Ok(())
+    })
+}
+
+/// The body of every call that asks a file system about a path.
+///
+/// # Safety
+///
+/// `path` is null or a C string.
+pub(crate) unsafe fn ask<T: Default>(
+    vfs: Option<&LysaVfs>,
+    path: *const c_char,
+    result: Option<&mut MaybeUninit<T>>,
+    answer: impl FnOnce(&Vfs, &str) -> Result<T>,
+) -> LysaStatus {
+    guarded(|| {
+        let result = cleared("for the result", result)?;
+        // SAFETY: The caller's promise.
+        *result = answer(&required("vfs", vfs)?.files, unsafe { text("path", path) }?)?;
         Ok(())
     })
 }

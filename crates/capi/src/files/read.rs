@@ -3,10 +3,11 @@
 use std::ffi::c_char;
 use std::mem::{MaybeUninit, take};
 
-use super::mount::LysaVfs;
-use crate::arguments::{cleared, required, text};
+use lysa_vfs::Vfs;
+
+use super::mount::{LysaVfs, ask};
 use crate::owner::{LysaOwner, pointer_to};
-use crate::status::{LysaStatus, guarded, release};
+use crate::status::{LysaStatus, release};
 
 /// A whole file, at any alignment and without a NUL after it.
 #[repr(C)]
@@ -40,14 +41,14 @@ pub unsafe extern "C" fn lysa_vfs_read(
     path: *const c_char,
     bytes: Option<&mut MaybeUninit<LysaBytes>>,
 ) -> LysaStatus {
-    guarded(|| {
-        let bytes = cleared("bytes", bytes)?;
-        // SAFETY: The caller's promise.
-        let file = required("vfs", vfs)?.files.read(unsafe { text("path", path) }?)?;
-        (bytes.data, bytes.size) = (pointer_to(&file), file.len());
-        bytes.owner.get_or_insert_default().keep(file);
-        Ok(())
-    })
+    let read = |files: &Vfs, path: &str| {
+        let (file, mut owner) = (files.read(path)?, LysaOwner::default());
+        let (data, size) = (pointer_to(&file), file.len());
+        owner.keep(file);
+        Ok(LysaBytes { data, size, owner: Some(owner.into()) })
+    };
+    // SAFETY: The caller's promise.
+    unsafe { ask(vfs, path, bytes, read) }
 }
 
 /// Frees a file's bytes, and zeroes the struct.
@@ -67,12 +68,8 @@ pub unsafe extern "C" fn lysa_vfs_exists(
     path: *const c_char,
     exists: Option<&mut MaybeUninit<bool>>,
 ) -> LysaStatus {
-    guarded(|| {
-        let exists = cleared("exists", exists)?;
-        // SAFETY: The caller's promise.
-        *exists = required("vfs", vfs)?.files.exists(unsafe { text("path", path) }?)?;
-        Ok(())
-    })
+    // SAFETY: The caller's promise.
+    unsafe { ask(vfs, path, exists, |files, path| Ok(files.exists(path)?)) }
 }
 
 /// Tells what a path is, and how long.
@@ -86,11 +83,10 @@ pub unsafe extern "C" fn lysa_vfs_stat(
     path: *const c_char,
     info: Option<&mut MaybeUninit<LysaStat>>,
 ) -> LysaStatus {
-    guarded(|| {
-        let info = cleared("info", info)?;
-        // SAFETY: The caller's promise.
-        let found = required("vfs", vfs)?.files.stat(unsafe { text("path", path) }?)?;
-        *info = LysaStat { size: found.len, is_directory: !found.is_file() };
-        Ok(())
-    })
+    let stat = |files: &Vfs, path: &str| {
+        let found = files.stat(path)?;
+        Ok(LysaStat { size: found.len, is_directory: !found.is_file() })
+    };
+    // SAFETY: The caller's promise.
+    unsafe { ask(vfs, path, info, stat) }
 }

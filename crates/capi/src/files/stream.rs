@@ -4,8 +4,10 @@ use std::ffi::{c_char, c_void};
 use std::io::{Read, Seek, SeekFrom};
 use std::mem::MaybeUninit;
 
-use super::mount::LysaVfs;
-use crate::arguments::{cleared, output, required, text};
+use lysa_vfs::Vfs;
+
+use super::mount::{LysaVfs, ask};
+use crate::arguments::{cleared, output, required};
 use crate::status::{Failure, LysaStatus, guarded, release};
 
 /// An open file, with a position of its own.
@@ -28,15 +30,12 @@ pub unsafe extern "C" fn lysa_vfs_open(
     path: *const c_char,
     stream: Option<&mut MaybeUninit<Option<Box<LysaStream>>>>,
 ) -> LysaStatus {
-    guarded(|| {
-        let stream = cleared("stream", stream)?;
-        // SAFETY: The caller's promise.
-        let (vfs, path) = (required("vfs", vfs)?, unsafe { text("path", path) }?);
-        let file = vfs.files.open(path)?;
-        *stream =
-            Some(LysaStream { path: path.into(), file, position: 0, is_in_step: true }.into());
-        Ok(())
-    })
+    let open = |files: &Vfs, path: &str| {
+        let (file, path) = (files.open(path)?, path.into());
+        Ok(Some(LysaStream { path, file, position: 0, is_in_step: true }.into()))
+    };
+    // SAFETY: The caller's promise.
+    unsafe { ask(vfs, path, stream, open) }
 }
 
 /// Reads up to `capacity` bytes. `count` is less only at the end of the file. A failure leaves the

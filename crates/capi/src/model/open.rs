@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use lysa_assets_format::model::Model;
 use lysa_assets_format::scene::SceneGraph;
-use lysa_vfs::Bytes;
+use lysa_vfs::{Bytes, Vfs};
 
 use super::clip::LysaClip;
 use super::image::{LysaImage, LysaTexture};
@@ -15,7 +15,7 @@ use super::mesh::LysaMesh;
 use super::node::{LysaCamera, LysaLight, LysaNode, LysaSkin};
 use super::values::LYSA_NONE;
 use crate::arguments::{cleared, input, invalid, required, text};
-use crate::files::LysaVfs;
+use crate::files::{LysaVfs, ask};
 use crate::owner::LysaOwner;
 use crate::status::{Failure, LysaStatus, Result, guarded, release};
 
@@ -131,13 +131,11 @@ pub unsafe extern "C" fn lysa_model_open(
     path: *const c_char,
     model: Option<&mut MaybeUninit<LysaModel>>,
 ) -> LysaStatus {
-    guarded(|| {
-        let model = cleared("model", model)?;
-        // SAFETY: The caller's promise.
-        let (vfs, path) = (required("vfs", vfs)?, unsafe { text("path", path) }?);
-        *model = LysaModel::new(vfs.files.read(path)?).map_err(|failure| failure.within(path))?;
-        Ok(())
-    })
+    let open = |files: &Vfs, path: &str| {
+        LysaModel::new(files.read(path)?).map_err(|failure| failure.within(path))
+    };
+    // SAFETY: The caller's promise.
+    unsafe { ask(vfs, path, model, open) }
 }
 
 /// Like `lysa_model_open` for a file that you have read. It is copied.
@@ -171,13 +169,12 @@ pub unsafe extern "C" fn lysa_model_find_clip(
     name: *const c_char,
     clip: Option<&mut MaybeUninit<u32>>,
 ) -> LysaStatus {
-    guarded(|| {
-        let clip = required("clip", clip)?.write(LYSA_NONE);
-        // SAFETY: The caller's promise.
-        let (graph, name) = (required("model", model)?.graph()?, unsafe { text("name", name) }?);
-        *clip = find("clip", graph.animations().iter().map(|clip| clip.name()), name)?;
-        Ok(())
-    })
+    // SAFETY: The caller's promise.
+    unsafe {
+        find("clip", model, name, clip, |graph, name| {
+            graph.animations().iter().position(|clip| clip.name() == name)
+        })
+    }
 }
 
 /// Finds the first node with a name. A failure gives `LYSA_NONE`.
@@ -191,19 +188,32 @@ pub unsafe extern "C" fn lysa_model_find_node(
     name: *const c_char,
     node: Option<&mut MaybeUninit<u32>>,
 ) -> LysaStatus {
-    guarded(|| {
-        let node = required("node", node)?.write(LYSA_NONE);
-        // SAFETY: The caller's promise.
-        let (graph, name) = (required("model", model)?.graph()?, unsafe { text("name", name) }?);
-        *node = find("node", graph.nodes().iter().map(|node| &*node.name), name)?;
-        Ok(())
-    })
+    // SAFETY: The caller's promise.
+    unsafe {
+        find("node", model, name, node, |graph, name| {
+            graph.nodes().iter().position(|node| node.name == name)
+        })
+    }
 }
 
-fn find<'a>(kind: &str, mut names: impl Iterator<Item = &'a str>, wanted: &str) -> Result<u32> {
-    let missing =
-        || Failure::new(LysaStatus::NotFound, format_args!("no {kind} is named {wanted:?}"));
-    names.position(|name| name == wanted).map(|index| index as u32).ok_or_else(missing)
+/// # Safety
+///
+/// `name` is null or a C string.
+unsafe fn find(
+    kind: &str,
+    model: Option<&LysaModel>,
+    name: *const c_char,
+    index: Option<&mut MaybeUninit<u32>>,
+    position: fn(&SceneGraph, &str) -> Option<usize>,
+) -> LysaStatus {
+    guarded(|| {
+        let index = required(kind, index)?.write(LYSA_NONE);
+        // SAFETY: The caller's promise.
+        let (graph, name) = (required("model", model)?.graph()?, unsafe { text("name", name) }?);
+        let missing = || Failure::new(LysaStatus::NotFound, format!("no {kind} is named {name:?}"));
+        *index = position(graph, name).ok_or_else(missing)? as u32;
+        Ok(())
+    })
 }
 
 /// Frees a model, and zeroes the struct. Its poses stay usable.
