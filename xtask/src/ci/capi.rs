@@ -89,6 +89,7 @@ fn run_examples(sh: &Shell, folder: &Path) -> Result<()> {
         ensure!(shown == expected, "browse {path} prints {shown:?}");
     }
     must_fail(browse("Text/End.txt"), "error 3: Text/End.txt: not found; did you mean")?;
+    must_fail(browse("nothing").env("ASAN_OPTIONS", "help=1"), "flags for AddressSanitizer")?;
     compare(sh, &browse("desktop.assets").read()?, "browse.txt")?;
 
     let animate = |model: &str| cmd!(sh, "{folder}/animate game.rpack {model} 0.7");
