@@ -11,6 +11,7 @@ mod opus;
 mod packets;
 mod probed;
 mod reader;
+mod steps;
 mod tags;
 mod timeline;
 mod track;

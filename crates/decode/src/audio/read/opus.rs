@@ -6,11 +6,12 @@ use std::sync::Arc;
 use opus_pure::{ChannelLayout, MAX_PACKET_SAMPLES, OpusMSDecoder};
 
 use super::ogg;
+use super::steps::{Step, Steps};
 use super::track::{Blocks, Header, Track};
 use super::xiph::{read_comments, wav_order};
 use crate::audio::layout::{Codec, Layout, SampleFormat};
 use crate::error::bail;
-use crate::{Bytes, Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result};
 
 const SAMPLE_RATE: u32 = 48_000;
 /// Frames decoded and dropped before a seek's target. Each packet is predicted from those before it,
@@ -19,23 +20,7 @@ const PRE_ROLL: u64 = 24_000;
 
 struct Opus {
     header: Header,
-    steps: Arc<[Step]>,
-}
-
-/// One packet to decode.
-struct Step {
-    head: Arc<Head>,
-    data: Bytes,
-    /// The frame of the track at which `kept` begins.
-    start: u64,
-    /// The frames of the packet that are heard.
-    kept: Range<usize>,
-}
-
-impl Step {
-    fn end(&self) -> u64 {
-        self.start + self.kept.len() as u64
-    }
+    steps: Arc<Steps<Head>>,
 }
 
 /// A stream's first packet.
@@ -95,10 +80,10 @@ impl Head {
 
 /// `streams` play one after another.
 pub(super) fn open(streams: Vec<ogg::Stream>) -> Result<Box<dyn Track>> {
-    let (mut header, mut steps) = (None, Vec::new());
+    let (mut header, mut steps) = (None, Steps::new());
     for stream in &streams {
         let [head, comments, audio @ ..] = &stream.packets[..] else { return Err(ogg::cut_off()) };
-        let head = Arc::new(Head::read(&head.data)?);
+        let head = Head::read(&head.data)?;
         let layout = Layout::new(SAMPLE_RATE, head.channels.into(), ErrorKind::Limit)?;
         let header = header.get_or_insert_with(|| Header {
             layout,
@@ -113,16 +98,8 @@ pub(super) fn open(streams: Vec<ogg::Stream>) -> Result<Box<dyn Track>> {
         let whole_end = spans.last().map_or(0, |last| last.end);
         let end = stated_end(audio, &spans).unwrap_or(whole_end);
         header.warnings.extend(stream.check_end(end < whole_end)?);
-        for (packet, span) in audio.iter().zip(spans) {
-            let within = |frame: i64| (frame.clamp(span.start, span.end) - span.start) as usize;
-            let first = within(head.pre_skip.into());
-            steps.push(Step {
-                head: head.clone(),
-                data: packet.data.clone(),
-                start: steps.last().map_or(0, Step::end),
-                kept: first..within(end).max(first),
-            });
-        }
+        let heard = head.pre_skip.into()..end;
+        steps.push_stream(head, audio.iter().map(|packet| &packet.data).zip(spans), heard);
     }
     Ok(Box::new(Opus { header: header.ok_or_else(ogg::cut_off)?, steps: steps.into() }))
 }
@@ -153,17 +130,17 @@ impl Track for Opus {
     }
 
     fn count_frames(&self, _: &mut Vec<String>) -> Result<u64> {
-        Ok(self.steps.last().map_or(0, Step::end))
+        Ok(self.steps.frames())
     }
 
     fn blocks_from(&self, frame: u64) -> Result<Box<dyn Blocks>> {
-        let next = self.steps.partition_point(|step| step.end() + PRE_ROLL < frame);
+        let next = frame.checked_sub(PRE_ROLL).map_or(0, |early| self.steps.holder_of(early));
         Ok(Box::new(Decoder { steps: self.steps.clone(), next, codec: None, decoded: Vec::new() }))
     }
 }
 
 struct Decoder {
-    steps: Arc<[Step]>,
+    steps: Arc<Steps<Head>>,
     next: usize,
     /// Absent before the first packet of a stream.
     codec: Option<OpusMSDecoder>,
@@ -172,7 +149,8 @@ struct Decoder {
 
 impl Blocks for Decoder {
     fn next(&mut self, block: &mut Vec<f32>) -> Result<Option<u64>> {
-        let Some(Step { head, data, start, kept }) = self.steps.get(self.next) else {
+        let Some((Step { headers: head, data, start, kept }, goes_on)) = self.steps.get(self.next)
+        else {
             return Ok(None);
         };
         self.next += 1;
@@ -182,8 +160,7 @@ impl Blocks for Decoder {
         if codec.decode(data, MAX_PACKET_SAMPLES, &mut self.decoded).map_err(damaged)? < kept.end {
             bail!(Invalid, "the Opus stream is damaged: its channels differ in length");
         }
-        let goes_on = |next: &Step| Arc::ptr_eq(&next.head, head);
-        self.codec = self.steps.get(self.next).is_some_and(goes_on).then_some(codec);
+        self.codec = goes_on.then_some(codec);
 
         block.clear();
         for frame in self.decoded[kept.start * channels..kept.end * channels].chunks(channels) {
