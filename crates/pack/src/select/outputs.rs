@@ -13,13 +13,13 @@ use super::marks;
 use super::origin::{Pack, Sources};
 use super::reason::Reason;
 
-/// Nobody names a pack so. These are most of a game, and to look into them would double the cost of
+/// Nobody names a pack or a report so. These are most of a game, and to look into them would double the cost of
 /// a walk.
 const ASSET_EXTENSIONS: &[&str] = &[
     "png", "jpg", "jpeg", "gif", "bmp", "tga", "webp", "ktx2", "dds", "hdr", "exr", "svg", //
     "psd", "ase", "aseprite", "ttf", "otf", "woff", "woff2", "mp4", "webm", //
     "wav", "ogg", "opus", "mp3", "flac", "gltf", "glb", "fbx", "obj", "mtl", "blend", //
-    "json", "xml", "txt", "md", "csv", "ini", "toml", "yaml", "yml", "lua", "js", "css", //
+    "xml", "txt", "md", "csv", "ini", "toml", "yaml", "yml", "lua", "js", "css", //
     "tmx", "tsx", "tx", "tmj", "tsj", "tj", "ldtk", "ldtkl", "atlas", //
     "spv", "dxil", "glsl", "hlsl", "wgsl", "vert", "frag",
 ];
@@ -53,7 +53,7 @@ pub(super) fn find(
             continue;
         }
         let head = start_of(&disk_path, HEAD_LEN);
-        if head.starts_with(&marks::PATCH) {
+        if head.starts_with(&marks::PATCH) || is_json_report(&disk_path, &head) {
             outputs.insert(file.clone());
         } else if let Some(pack) = Pack::open(&disk_path, &head) {
             let is_cooked = has_cooked_name(file, seen);
@@ -64,7 +64,6 @@ pub(super) fn find(
             }
         }
     }
-    outputs.extend(json_reports(root, files, &outputs));
     outputs
 }
 
@@ -83,28 +82,7 @@ fn is_cooked_page(file: &Path) -> bool {
     contains(&page, marks::REPORT_TITLE) || contains(&page, marks::PAGE_BLOCK)
 }
 
-/// A game may have thousands of JSON files, so only those are read that lie where a report is put:
-/// at the top, beside one of the other `outputs`, or under a path that speaks of one.
-fn json_reports(
-    root: &Path,
-    files: &[AssetPathBuf],
-    outputs: &HashSet<AssetPathBuf>,
-) -> Vec<AssetPathBuf> {
-    fn folder(file: &AssetPathBuf) -> &str {
-        file.as_str().rsplit_once('/').map_or("", |(folder, _)| folder)
-    }
-    let folders: HashSet<&str> = outputs.iter().map(folder).chain([""]).collect();
-    let is_likely = |file: &&AssetPathBuf| {
-        let path = file.as_str().to_ascii_lowercase();
-        folders.contains(folder(file))
-            || ["report", "cook", "build", "log", "stat"].iter().any(|word| path.contains(word))
-    };
-    let likely = files.iter().filter(|file| file.has_extension("json")).filter(is_likely);
-    likely.filter(|file| is_json_report(&file.to_disk_path(root))).cloned().collect()
-}
-
-fn is_json_report(file: &Path) -> bool {
-    let head = start_of(file, HEAD_LEN);
+fn is_json_report(file: &Path, head: &[u8]) -> bool {
     let members = head.strip_prefix(b"{").unwrap_or_default().trim_ascii_start();
     members.starts_with(marks::REPORT_FIRST_MEMBER.as_bytes()) && {
         let report = start_of(file, MAX_SEARCHED_LEN);

@@ -157,7 +157,7 @@ fn earlier_outputs_stay_out_but_a_pack_of_other_files_ships() {
         ("cooked/.cooked", "[]"),
         ("cooked/res/ship.assets", ""),
         ("report.html", marks::REPORT_TITLE),
-        ("report.json", r#"{ "mode": "eager", "textures_encoded": 0, "left_out": [] }"#),
+        ("notes/sizes.json", r#"{ "mode": "eager", "textures_encoded": 0, "left_out": [] }"#),
         ("web/packs.json", "{}"),
         ("web/lysa-packs.wasm", ""),
         ("web/page.html", &page),
