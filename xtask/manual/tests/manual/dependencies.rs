@@ -40,6 +40,8 @@ pub fn check() -> Result<()> {
     let check = |package: &str, features: Option<&str>| {
         let mut command = Command::new(env!("CARGO"));
         command.args(["check", "--quiet", "--package", package]).args(features);
+        // The encoders' kernels are then checked for one instruction set, and not for three.
+        command.env("LYSA_SIMD", "baseline");
         run(command.arg("--target-dir").arg(root().join("target")).current_dir(workspace))
     };
     for (package, features) in runs {
@@ -55,33 +57,37 @@ fn write_package(workspace: &Path, page: &Page, list: &Block, folders: &Folders)
     let folder = workspace.join("pages").join(&name);
     fs::create_dir_all(folder.join("src"))?;
 
-    let mut manifest = format!("[package]\nname = '{name}'\nedition = '2024'\n");
-    for line in list.text.lines().skip_while(|line| *line != "[dependencies]") {
-        manifest += &(in_checkout(line, folders).with_context(|| page.place_of(list))? + "\n");
-    }
-    fs::write(folder.join("Cargo.toml"), manifest)?;
-
     let is_served =
         |block: &&Block| page.dependencies_of(block).is_some_and(|it| it.line == list.line);
     let module = |block: &Block| format!("mod line_{} {{\n{}}}\n", block.line, block.text);
     let modules: String = page.rust_blocks().filter(is_served).map(module).collect();
     fs::write(folder.join("src/lib.rs"), format!("#![allow(dead_code)]\n{modules}"))?;
+
+    let mut manifest = format!("[package]\nname = '{name}'\nedition = '2024'\n");
+    for line in list.text.lines().skip_while(|line| *line != "[dependencies]") {
+        manifest +=
+            &(in_checkout(line, folders, &modules).with_context(|| page.place_of(list))? + "\n");
+    }
+    fs::write(folder.join("Cargo.toml"), manifest)?;
     Ok(name)
 }
 
-/// Makes a line of a manifest take our crates from this checkout.
-fn in_checkout(line: &str, folders: &Folders) -> Result<String> {
+/// Makes a line of a manifest take our crates from this checkout. TLS and wgpu's back ends are left
+/// out, as each takes a minute to compile and no block names them.
+fn in_checkout(line: &str, folders: &Folders, code: &str) -> Result<String> {
     let (name, value) = line.split_once(" = ").unwrap_or_default();
     let source = format!("git = \"{PLACEHOLDER}\"");
     match folders.get(name) {
         Some(folder) => {
             ensure!(line.contains(&source), "{name} is on no registry, so it needs {source}");
-            Ok(line.replace(&source, &format!("path = {folder:?}")))
+            Ok(line.replace(&source, &format!("path = {folder:?}")).replace("\"https\"", "'http'"))
         }
-        // Its back ends take a minute to compile, and add nothing that a block names.
-        None if name == "wgpu" => Ok(format!(
-            "wgpu = {{ version = {value}, default-features = false, features = ['wgsl'] }}"
-        )),
+        None if name == "wgpu" => {
+            let features = if code.contains("Wgsl") { "['wgsl']" } else { "[]" };
+            Ok(format!(
+                "wgpu = {{ version = {value}, default-features = false, features = {features} }}"
+            ))
+        }
         None => Ok(line.to_owned()),
     }
 }
