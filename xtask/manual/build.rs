@@ -24,7 +24,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             let file = out_dir.join(format!("{name}.rs"));
             fs::write(&file, "\n".repeat(block.line) + &block.text)?;
             let main = match block.has_main() {
-                true => "Some(|| std::process::Termination::report(main()))",
+                true => "Some(|| super::status_of(main))",
                 false => "None",
             };
             writeln!(

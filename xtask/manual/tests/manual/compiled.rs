@@ -3,7 +3,7 @@
 #![allow(dead_code, reason = "nothing calls a block that has no `main`")]
 
 use std::env;
-use std::process::ExitCode;
+use std::process::{ExitCode, Termination};
 
 /// With the place of a block in this variable, the test program is that block's program.
 pub const VARIABLE: &str = "MANUAL_EXAMPLE";
@@ -11,6 +11,10 @@ pub const VARIABLE: &str = "MANUAL_EXAMPLE";
 type Main = Option<fn() -> ExitCode>;
 
 include!(concat!(env!("OUT_DIR"), "/examples.rs"));
+
+fn status_of<T: Termination>(main: fn() -> T) -> ExitCode {
+    main().report()
+}
 
 pub fn run_if_asked() -> Option<ExitCode> {
     let wanted = env::var(VARIABLE).ok()?;

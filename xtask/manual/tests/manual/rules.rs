@@ -46,6 +46,7 @@ pub fn each_can_fail() -> Result<()> {
         ("new.md", "```rust,ignore\n```", "`ignore`"),
         ("new.md", "```rust\n# use std::fs;\n```", "hidden line"),
         ("new.md", "```rust\n```", "[dependencies]"),
+        ("new.md", "```rust\nVfs::mount\n```", "lysa-vfs"),
         ("new.md", "```rust\n```", "not compiled"),
         ("integrations/bevy/new.md", "```rust\n```", "not compiled"),
         ("docs/guide/bevy.md", "```rust\nfn other() {}\n```", "not compiled"),
@@ -95,12 +96,16 @@ impl Repository {
     fn faults_of_block(&self, page: &Page, block: &Block) -> Vec<&'static str> {
         let is_rust = block.language == "rust";
         let hides = |line: &str| line.split_whitespace().next() == Some("#");
+        let dependencies = page.dependencies_of(block).map_or("", |list| &list.text);
+        // It compiles with a re-exported `Vfs`, and then cannot open a compressed pack.
+        let lacks_vfs = block.text.contains("Vfs::mount") && !dependencies.contains("lysa-vfs");
         let rules = [
+            (is_rust && lacks_vfs, "a block that mounts must depend on lysa-vfs"),
             (block.language.is_empty(), "the block has no language"),
             (["rs", "Rust", "no_run", "ignore"].contains(&&*block.language), "write `rust` first"),
             (block.has_mark("ignore"), "`ignore` is not allowed; `no_run` is"),
             (is_rust && block.text.lines().any(hides), "a hidden line shows on GitHub"),
-            (is_rust && page.dependencies_of(block).is_none(), "no [dependencies] come before it"),
+            (is_rust && dependencies.is_empty(), "no [dependencies] come before it"),
             (is_rust && !self.is_compiled(page, block), "the block is not compiled"),
         ];
         rules.into_iter().filter_map(|(is_broken, fault)| is_broken.then_some(fault)).collect()
