@@ -109,8 +109,9 @@ fn convert(
     }
     let extensions = Extensions(source.extensions.to_vec());
     let (metallic, roughness) = (source.metallic_slot, source.roughness_slot);
-    // Bevy has one transform for all textures.
-    let mut textured = source.slots().into_iter().filter(|slot| slot.texture.is_some());
+    // Bevy has one transform for all textures: the first one's, which is the base colour's if any.
+    let more_slots = extensions.0.iter().flat_map(|e| &e.slots).map(|named| named.slot);
+    let mut textured = source.slots().into_iter().chain(more_slots).filter(|s| s.texture.is_some());
     set! {
         base_color: LinearRgba::from_f32_array(source.base_color).into(),
         metallic: source.metallic,

@@ -56,21 +56,39 @@ impl SharedImages {
         sampling: Sampling,
         make: impl FnOnce() -> Result<Image, ModelError> + Send + 'static,
     ) -> Handle<Image> {
-        let mut images = self.images.lock().unwrap_or_else(PoisonError::into_inner);
-        if images.len() == images.capacity() {
-            images.retain(|_, copies| copies.iter().any(|copy| copy.handle.strong_count() > 0));
-        }
-        let copies = images.entry(content).or_default();
-        copies.retain(|copy| copy.handle.strong_count() > 0);
-        let equal = copies.iter().find(|copy| copy.sampling == sampling);
-        if let Some(handle) = equal.and_then(|copy| copy.handle.upgrade()) {
-            return Handle::Strong(handle);
+        if let Some(known) = self.share(content, &sampling, None) {
+            return known;
         }
         let Some(server) = self.server.upgrade() else { return Handle::default() };
-        let handle = server.add_async(async { make() });
-        if let Handle::Strong(handle) = &handle {
-            copies.push(Shared { sampling, handle: Arc::downgrade(handle) });
+        // Not under the lock: without threads, starting a task runs the others that are waiting.
+        let new = server.add_async(async { make() });
+        self.share(content, &sampling, Some(&new)).unwrap_or(new)
+    }
+
+    /// The equal image that is in use. If there is none, `offered` becomes it.
+    fn share(
+        &self,
+        content: Content,
+        sampling: &Sampling,
+        offered: Option<&Handle<Image>>,
+    ) -> Option<Handle<Image>> {
+        let mut images = self.images.lock().unwrap_or_else(PoisonError::into_inner);
+        if images.len() == images.capacity() {
+            images.retain(|_, copies| copies.iter().any(Shared::is_in_use));
         }
-        handle
+        let copies = images.entry(content).or_default();
+        copies.retain(Shared::is_in_use);
+        let mut equal = copies.iter().filter(|copy| copy.sampling == *sampling);
+        let known = equal.find_map(|copy| copy.handle.upgrade());
+        if let (None, Some(Handle::Strong(offered))) = (&known, offered) {
+            copies.push(Shared { sampling: sampling.clone(), handle: Arc::downgrade(offered) });
+        }
+        known.map(Handle::Strong)
+    }
+}
+
+impl Shared {
+    fn is_in_use(&self) -> bool {
+        self.handle.strong_count() > 0
     }
 }
