@@ -8,7 +8,7 @@ mod picture;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use lysa_cli_support::{Shell, parse, run, write_completions};
+use lysa_cli_support::{Shell, parse_from, run, write_completions};
 
 /// Turns images into BCn, ASTC or plain textures in KTX2 or DDS files, and back
 #[derive(Parser)]
@@ -38,7 +38,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let Arguments { command, completions } = parse();
+    // The shells of Windows leave `*.png` for the program to expand.
+    let Arguments { command, completions } = parse_from(wild::args_os());
     run(|stdout| match (&command, completions) {
         (Some(Command::Encode(arguments)), _) => encode::run(arguments, stdout),
         (Some(Command::Decode(arguments)), _) => decode::run(arguments),

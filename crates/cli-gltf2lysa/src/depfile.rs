@@ -44,7 +44,7 @@ fn target(path: &Path) -> Result<Vec<u8>> {
 }
 
 fn escaped(path: &Path, is_target: bool) -> Result<Vec<u8>> {
-    let bytes = path.as_os_str().as_encoded_bytes();
+    let bytes = dunce::simplified(path).as_os_str().as_encoded_bytes();
     let mut text = Vec::new();
     for (index, &byte) in bytes.iter().enumerate() {
         let is_last = index + 1 == bytes.len();

@@ -8,8 +8,6 @@
 //! | show progress | [`byte_bar`], [`count_bar`] |
 //! | clean up after Ctrl-C | [`catch_interrupts`] |
 
-#![forbid(unsafe_code)]
-
 mod interrupt;
 mod overwrite;
 mod program;
@@ -25,7 +23,7 @@ pub use interrupt::catch_interrupts;
 pub use lysa_replace::{Kind, Replacement, SOFTWARE, check_is_no_input};
 pub use lysa_words::{counted, some_of};
 pub use overwrite::Overwrite;
-pub use program::{parse, run, write_completions, wrong_usage};
+pub use program::{parse, parse_from, run, write_completions, wrong_usage};
 pub use progress::{byte_bar, count_bar};
 pub use stdout::stdout;
 pub use table::write_table;

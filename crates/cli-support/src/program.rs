@@ -1,20 +1,27 @@
 //! A program's start and end. The exit status is 0 for success, 1 for a failure, 2 for wrong usage.
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::error::{ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 
-use crate::interrupt::die_if_interrupted;
+use crate::interrupt::{die_if_interrupted, listen};
 use crate::stdout::stdout;
 use crate::text::{printable, write_lines};
 
 /// Like [`Parser::parse`], but an argument that a message quotes cannot steer the terminal.
 pub fn parse<Arguments: Parser>() -> Arguments {
-    Arguments::try_parse().unwrap_or_else(|mut error| {
+    parse_from(std::env::args_os())
+}
+
+/// [`parse`] for a command line that the program has prepared, starting with its own name.
+pub fn parse_from<Arguments: Parser>(words: impl Iterator<Item = OsString>) -> Arguments {
+    Arguments::try_parse_from(words).unwrap_or_else(|mut error| {
         let has_controls = |text: &String| text.contains(char::is_control);
         let quotes_controls = error
             .context()
@@ -30,10 +37,11 @@ pub fn parse<Arguments: Parser>() -> Arguments {
     })
 }
 
-/// Runs a program's body with a buffered [`stdout`], and prints its error.
+/// Runs a program's body with a buffered [`stdout`], and prints its error. An interrupt ends it
+/// without leaving a [`Replacement`](crate::Replacement)'s temporary file.
 pub fn run(body: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>) -> ExitCode {
     let mut stdout = stdout();
-    let outcome = body(&mut stdout);
+    let outcome = listen().context("cannot listen for Ctrl-C").and_then(|()| body(&mut stdout));
     let flushed = stdout.flush();
     die_if_interrupted();
     match outcome.and_then(|()| Ok(flushed?)) {

@@ -36,7 +36,8 @@ impl Site {
         for path in [&request.folder].into_iter().chain(&request.cache).chain(&request.reports) {
             let place = resolve(path)?;
             if let Some(input) = inputs.iter().find(|input| input.starts_with(&place)) {
-                let reason = format!("is or holds the input {}; name another", input.display());
+                let input = dunce::simplified(input).display();
+                let reason = format!("is or holds the input {input}; name another");
                 return Err(Error::refused(path, reason));
             }
             if !written.is_empty() && place.starts_with(&output) {

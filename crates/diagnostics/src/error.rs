@@ -56,12 +56,12 @@ impl Error {
 
     /// An [`Error::Io`].
     pub fn io(action: &'static str, path: &Path, cause: io::Error) -> Self {
-        Self::Io { action, path: path.to_owned(), cause }
+        Self::Io { action, path: dunce::simplified(path).into(), cause }
     }
 
     /// An [`Error::Refused`].
     pub fn refused(path: &Path, reason: impl Into<String>) -> Self {
-        Self::Refused { path: path.to_owned(), reason: reason.into() }
+        Self::Refused { path: dunce::simplified(path).into(), reason: reason.into() }
     }
 }
 

@@ -80,11 +80,11 @@ fn list_faults(faults: &[Fault]) -> String {
 
 impl Error {
     pub(crate) fn read(path: &Path, cause: impl Into<io::Error>) -> Self {
-        Self::Read { path: path.into(), cause: cause.into() }
+        Self::Read { path: dunce::simplified(path).into(), cause: cause.into() }
     }
 
     pub(crate) fn write(path: &Path, cause: impl Into<io::Error>) -> Self {
-        Self::Write { path: path.into(), cause: cause.into() }
+        Self::Write { path: dunce::simplified(path).into(), cause: cause.into() }
     }
 }
 

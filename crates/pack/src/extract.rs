@@ -2,6 +2,7 @@
 
 mod archive;
 mod files;
+mod namesakes;
 mod way;
 
 pub use files::{ExtractOptions, Extraction, extract_files};

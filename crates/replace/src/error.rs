@@ -17,7 +17,7 @@ pub struct Error {
 
 impl Error {
     pub(crate) fn new(path: &Path, cause: io::Error) -> Self {
-        Self { path: path.into(), cause }
+        Self { path: dunce::simplified(path).into(), cause }
     }
 }
 

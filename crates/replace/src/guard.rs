@@ -97,8 +97,10 @@ pub fn check_is_no_input(
     {
         None => Ok(()),
         Some(input) => {
-            let message =
-                format!("it is the input {}; name another file", input.as_ref().display());
+            let message = format!(
+                "it is the input {}; name another file",
+                dunce::simplified(input.as_ref()).display()
+            );
             Err(Error::new(target, io::Error::new(ErrorKind::AlreadyExists, message)))
         }
     }

@@ -2,16 +2,14 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
-
-use tempfile::{NamedTempFile, TempPath};
+use std::path::{self, Component, Path, PathBuf, Prefix};
 
 use crate::error::{Error, Result};
+use crate::rename::rename;
+use crate::unfinished::Unfinished;
 use crate::write_behind::WriteBehind;
 
 const BUFFER_LEN: usize = 256 << 10;
-/// What the name of an unfinished file starts with. Only a kill leaves one behind.
-pub const TEMPORARY_PREFIX: &str = ".lysa-partial-";
 const MAX_LINKS: usize = 40;
 
 /// Replaces `target` with `bytes` in one step, through a [`Replacement`].
@@ -25,7 +23,8 @@ pub fn replace_file(target: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result
 /// [`commit`](Self::commit). Dropping it leaves the folder as it was; on Linux, so does a kill.
 ///
 /// The target keeps its permissions, and a new one gets the usual ones. A symbolic link stays a
-/// link, and a device such as `/dev/null` is written in place.
+/// link, and a device such as `/dev/null` or `NUL` is written in place. A program that has the old
+/// file open goes on reading it; see [`rename`] for Windows.
 ///
 /// ```no_run
 /// use std::io::Write;
@@ -52,7 +51,7 @@ enum Staging {
     /// The file has no name yet, so the system removes it however the process ends.
     #[cfg(target_os = "linux")]
     Unnamed,
-    Named(TempPath),
+    Named(Unfinished),
     InPlace,
 }
 
@@ -124,6 +123,14 @@ impl Seek for Replacement {
 }
 
 fn stage(target: &Path, destination: &Path) -> io::Result<(File, Staging)> {
+    if is_windows_device(target) {
+        // Windows 10 takes `aux.assets` for a serial port too, which nobody means.
+        if target.extension().is_some() {
+            let message = "Windows keeps this name for a device; name another file";
+            return Err(io::Error::new(ErrorKind::InvalidFilename, message));
+        }
+        return Ok((File::options().write(true).open(target)?, Staging::InPlace));
+    }
     let previous = match fs::metadata(target) {
         Ok(old) if old.is_dir() => {
             return Err(io::Error::new(ErrorKind::IsADirectory, "it is a folder"));
@@ -138,7 +145,7 @@ fn stage(target: &Path, destination: &Path) -> io::Result<(File, Staging)> {
         Err(error) if error.kind() == ErrorKind::NotFound => None,
         Err(error) => return Err(error),
     };
-    if target.file_name().is_none() || target.to_string_lossy().ends_with(std::path::is_separator) {
+    if target.file_name().is_none() || target.to_string_lossy().ends_with(path::is_separator) {
         return Err(io::Error::new(ErrorKind::InvalidInput, "it is not the name of a file"));
     }
     let folder = folder_of(destination);
@@ -155,7 +162,7 @@ fn create_in(folder: &Path) -> io::Result<(File, Staging)> {
     if let Some(file) = unnamed::create(folder) {
         return Ok((file, Staging::Unnamed));
     }
-    let (file, path) = under_fresh_name(folder, |path| File::create_new(path))?.into_parts();
+    let (file, path) = Unfinished::create(folder, |path| File::create_new(path))?;
     Ok((file, Staging::Named(path)))
 }
 
@@ -172,24 +179,28 @@ fn publish(
     let temporary = match staging {
         #[cfg(target_os = "linux")]
         Staging::Unnamed => {
-            under_fresh_name(folder_of(destination), |path| unnamed::link(&file, path))?
-                .into_temp_path()
+            Unfinished::create(folder_of(destination), |path| unnamed::link(&file, path))?.1
         }
         Staging::Named(path) => path,
         Staging::InPlace => return Ok(()),
     };
     drop(file);
-    temporary.persist(destination).map_err(|failure| failure.error)
+    // tempfile's `persist` bypasses std, and on Windows fails on long paths and open files.
+    temporary.move_with(|path| rename(path, destination))
 }
 
-fn under_fresh_name<T>(
-    folder: &Path,
-    create: impl FnMut(&Path) -> io::Result<T>,
-) -> io::Result<NamedTempFile<T>> {
-    tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, create)
+fn is_windows_device(target: &Path) -> bool {
+    cfg!(windows)
+        && path::absolute(target).is_ok_and(|path| match path.components().next() {
+            Some(Component::Prefix(prefix)) => {
+                matches!(prefix.kind(), Prefix::DeviceNS(name) if !name.as_encoded_bytes().ends_with(b":"))
+            }
+            _ => false,
+        })
 }
 
 fn blame_folder(folder: &Path, cause: &io::Error) -> io::Error {
+    let folder = dunce::simplified(folder);
     let message = match cause.kind() {
         _ if !folder.exists() => {
             format!("the folder {} does not exist; create it", folder.display())

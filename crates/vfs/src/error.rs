@@ -126,7 +126,7 @@ impl Error {
     }
 
     pub(crate) fn on_disk(file: &Path, cause: impl Into<io::Error>) -> Self {
-        Self::io(&file.to_string_lossy(), cause)
+        Self::io(&dunce::simplified(file).to_string_lossy(), cause)
     }
 
     fn new(name: &str, layer: Option<&str>, cause: Cause) -> Self {

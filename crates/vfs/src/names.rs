@@ -1,5 +1,5 @@
-//! Finding names that are almost the same: for suggestions, and for packs that must work on every
-//! system.
+//! Names that are almost the same, or that a system refuses: for suggestions, and for packs that
+//! must work everywhere.
 
 use std::collections::HashMap;
 
@@ -40,6 +40,32 @@ pub fn near_match<S: AsRef<str>>(
         (distance <= allowed).then_some((distance, candidate))
     });
     scored.min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref()))).map(|(_, best)| best)
+}
+
+/// Why Windows cannot give a file or a folder this `name`, which is one segment of a path.
+///
+/// ```
+/// use lysa_vfs::names::windows_fault;
+///
+/// assert_eq!(windows_fault("aux.png"), Some("Windows keeps this name for a device"));
+/// assert_eq!(windows_fault("auxiliary.png"), None);
+/// ```
+pub fn windows_fault(name: &str) -> Option<&'static str> {
+    if name.contains(|it| matches!(it, ..' ' | '<' | '>' | ':' | '"' | '\\' | '|' | '?' | '*')) {
+        Some(r#"Windows allows no control character and none of <>:"\|?* in a name"#)
+    } else if name.ends_with(['.', ' ']) {
+        Some("Windows drops a dot or a space from the end of a name")
+    } else {
+        is_windows_device(name).then_some("Windows keeps this name for a device")
+    }
+}
+
+fn is_windows_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).trim_end_matches(' ');
+    let is_any = |word: &str, all: &[&str]| all.iter().any(|it| it.eq_ignore_ascii_case(word));
+    let port = stem.strip_suffix(|digit| matches!(digit, '1'..='9' | '¹' | '²' | '³'));
+    is_any(stem, &["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"])
+        || port.is_some_and(|port| is_any(port, &["COM", "LPT"]))
 }
 
 /// Pairs of paths, or of the folders in them, that differ only by letter case or Unicode form, and

@@ -1,9 +1,12 @@
 //! Noticing that a file has changed, without reading it.
 
-use std::fs::{self, Metadata};
+use std::fs::{File, Metadata};
 use std::io;
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+#[cfg(windows)]
+mod windows;
 
 /// Longer than a tick of the clock that Linux, Windows and macOS take file times from.
 const FINE_TICK: Duration = Duration::from_millis(25);
@@ -13,7 +16,7 @@ const COARSE_TICK: Duration = Duration::from_secs(3);
 /// How a file or folder looked at one moment. Two stamps differ if it was written in between, or
 /// swapped for another of the same size and time, as `mv`, `cp -p` and `rsync -t` do.
 ///
-/// On Unix, renaming or linking a file also changes its stamp.
+/// Renaming or linking a file may also change its stamp.
 ///
 /// ```
 /// use lysa_vfs::FileStamp;
@@ -27,6 +30,7 @@ const COARSE_TICK: Duration = Duration::from_secs(3);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FileStamp {
     len: u64,
+    is_file: bool,
     modified: Option<SystemTime>,
     identity: Identity,
 }
@@ -35,14 +39,42 @@ pub struct FileStamp {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Identity {
     inode: u64,
-    /// The change time on Unix, and the creation time elsewhere.
+    /// The change time, or the creation time where the file system keeps none.
     changed: Option<SystemTime>,
 }
 
 impl FileStamp {
     /// The stamp of what `path` leads to, through any links.
     pub fn of(path: impl AsRef<Path>) -> io::Result<Self> {
-        fs::metadata(path).map(|metadata| Self::from(&metadata))
+        cfg_select! {
+            windows => Self::of_open(&windows::open_to_look(path.as_ref())?),
+            _ => path.as_ref().metadata().map(|metadata| Self::new(&metadata)),
+        }
+    }
+
+    /// The stamp of an open file.
+    pub fn of_open(file: &File) -> io::Result<Self> {
+        let stamp = Self::new(&file.metadata()?);
+        // Windows hands a file's creation time on to the one that is renamed over it.
+        #[cfg(windows)]
+        if let changed @ Some(_) = windows::change_time(file) {
+            return Ok(Self { identity: Identity { changed, ..stamp.identity }, ..stamp });
+        }
+        Ok(stamp)
+    }
+
+    fn new(metadata: &Metadata) -> Self {
+        Self {
+            len: metadata.len(),
+            is_file: metadata.is_file(),
+            modified: metadata.modified().ok(),
+            identity: identity(metadata),
+        }
+    }
+
+    /// Whether it was a regular file.
+    pub fn is_file(&self) -> bool {
+        self.is_file
     }
 
     /// The file's length in bytes.
@@ -55,26 +87,25 @@ impl FileStamp {
         self.len == 0
     }
 
+    /// Whether the system notes each write with a time that no tool can set back. Tools can on
+    /// Windows. Disk images and some network drives only repeat the time of modification, in whole
+    /// seconds.
+    pub fn has_change_time(&self) -> bool {
+        cfg!(unix) && self.identity.changed.is_some_and(has_fractions)
+    }
+
     /// Whether any write from now on is sure to give another stamp. Until the file system's clock
     /// has ticked, one may not. Ask this straight after taking the stamp, before reading the file.
     pub fn is_settled(&self) -> bool {
         [self.modified, self.identity.changed].into_iter().flatten().all(|time| {
-            let has_fractions =
-                time.duration_since(UNIX_EPOCH).is_ok_and(|since| since.subsec_nanos() != 0);
             let distance = time.elapsed().unwrap_or_else(|future| future.duration());
-            distance > if has_fractions { FINE_TICK } else { COARSE_TICK }
+            distance > if has_fractions(time) { FINE_TICK } else { COARSE_TICK }
         })
     }
 }
 
-impl From<&Metadata> for FileStamp {
-    fn from(metadata: &Metadata) -> Self {
-        Self {
-            len: metadata.len(),
-            modified: metadata.modified().ok(),
-            identity: identity(metadata),
-        }
-    }
+fn has_fractions(time: SystemTime) -> bool {
+    time.duration_since(UNIX_EPOCH).is_ok_and(|since| since.subsec_nanos() != 0)
 }
 
 #[cfg(unix)]

@@ -114,7 +114,7 @@ fn refuse_links_out(base: &Path, list: &Path, lines: &[list::Line]) -> Result<()
         if let Ok(target) = fs::canonicalize(base.join(&line.path))
             && !target.starts_with(&base)
         {
-            let (list, target) = (list.display(), target.display());
+            let (list, target) = (list.display(), dunce::simplified(&target).display());
             bail!(
                 "{list}, line {}: a symbolic link takes {} out of the base directory, to {target}; \
                  --follow-links packs it",

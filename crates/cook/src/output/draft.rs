@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use lysa_diagnostics::{Doing, Error};
 use lysa_replace::replace_file;
-use lysa_vfs::FileStamp;
+use lysa_vfs::{AssetPath, DirSource, FileStamp, Source, names};
 
 use super::shares::Share;
 use crate::hash::Hash;
@@ -49,6 +49,12 @@ impl Draft<'_> {
     /// Where to write the file `name`, whose folder is made.
     pub fn place(&self, name: &str) -> Result<PathBuf, Error> {
         self.stop.check()?;
+        // Only a pack can have such a name here, as Windows has no source file by one.
+        if cfg!(windows)
+            && let Some(fault) = name.split('/').find_map(names::windows_fault)
+        {
+            return Err(Error::refused(name.as_ref(), format!("{fault}; rename it")));
+        }
         let path = self.folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(&path)).doing("create a folder for", &path)?;
         Ok(path)
@@ -61,6 +67,8 @@ impl Draft<'_> {
         hash: Hash,
         is_known: impl Fn(FileStamp) -> bool,
     ) -> Option<PreviousFile> {
+        // A file whose name differs by letter case is not it, whatever the disk says.
+        DirSource::optional(self.previous?).stat(AssetPath::new(name).ok()?).ok()??;
         let path = self.previous?.join(name);
         let stamp = FileStamp::of(&path).ok()?;
         (is_known(stamp) || hash.is_of_file(&path, self.stop))

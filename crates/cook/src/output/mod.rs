@@ -2,6 +2,7 @@
 
 mod draft;
 mod forms;
+mod moves;
 mod ownership;
 mod packs;
 mod publish;

@@ -5,11 +5,12 @@ use std::fs;
 use std::path::Path;
 
 use lysa_diagnostics::{Doing, Error};
-use lysa_pack::marks::LOOSE_LIST;
-use lysa_replace::replace_file;
+use lysa_pack::marks::{CATALOG, LOOSE_LIST};
+use lysa_replace::{replace_file, retry_while_in_use};
 use lysa_vfs::FileStamp;
 
 use super::draft::{Contents, Draft, Entry};
+use super::moves::{Moves, move_file};
 use super::ownership::{Previous, loose_list};
 use super::staging::Staging;
 use crate::report::{Mode, OutputFile};
@@ -60,16 +61,52 @@ impl Written {
         for name in &self.previous.hidden {
             take_over(&staging.target().join(name), &draft.place(name)?)?;
         }
-        staging.replace_target()
+        match staging.replace_target() {
+            Err(_) if cfg!(windows) => self.swap_files(staging),
+            outcome => outcome,
+        }
+    }
+
+    /// Windows renames no folder in which a game has a pack open, or a terminal stands. It does
+    /// rename the files, unless a program forbids that, and then the previous ones are put back.
+    fn swap_files(&self, staging: &Staging) -> Result<(), Error> {
+        let (target, (names, stale)) = (staging.target(), self.names_and_stale());
+        let aside = tempfile::tempdir_in(staging.path()).doing("write in", staging.path())?;
+        let is_missing = |name: &str| !target.join(name).exists();
+        let entries = self.contents.entries.iter();
+        let changed = entries.filter(|it| it.same_as.is_none() || is_missing(&it.file.name));
+        let hidden = self.previous.hidden.iter().filter(|name| is_missing(name));
+        let mut incoming = Vec::from_iter(changed.map(|entry| &entry.file.name).chain(hidden));
+        // A game that sees the new catalog must find its packs.
+        incoming.sort_by_key(|name| *name == CATALOG);
+
+        let mut moves = Moves::default();
+        for name in stale.iter().filter(|name| !name.ends_with('/') && !is_missing(name)) {
+            moves.rename(&target.join(name), &aside.path().join(name))?;
+        }
+        for name in incoming {
+            if !is_missing(name) {
+                moves.rename(&target.join(name), &aside.path().join(name))?;
+            }
+            moves.rename(&staging.replacement().join(name), &target.join(name))?;
+        }
+        moves.keep();
+        let in_folders = stale.into_iter().filter(|name| name.contains('/'));
+        remove_stale(target, &Vec::from_iter(in_folders), &names)
+    }
+
+    /// The next output's files, and the files and empty folders that only the previous one has.
+    fn names_and_stale(&self) -> (BTreeSet<&str>, Vec<&str>) {
+        let names: BTreeSet<&str> = self.files().map(|file| file.name.as_str()).collect();
+        let old_names = self.previous.cooked.iter().chain(&self.previous.empty_folders);
+        let stale = old_names.map(String::as_str).filter(|name| !names.contains(name)).collect();
+        (names, stale)
     }
 
     /// Even a link changes a file's stamp, and a running game would reload every model. So a loose
     /// build's files are replaced one by one, and those that are the same are not touched.
     fn update_files(&self, staging: &Staging) -> Result<(), Error> {
-        let (target, previous) = (staging.target(), &self.previous);
-        let names: BTreeSet<&str> = self.files().map(|file| file.name.as_str()).collect();
-        let old_names = previous.cooked.iter().chain(&previous.empty_folders).map(String::as_str);
-        let stale: Vec<&str> = old_names.filter(|name| !names.contains(name)).collect();
+        let (target, (names, stale)) = (staging.target(), self.names_and_stale());
 
         // Whenever a kill comes, the list must account for every file.
         let list = target.join(LOOSE_LIST);
@@ -78,9 +115,7 @@ impl Written {
         let changed = self.contents.entries.iter().filter(|entry| entry.same_as.is_none());
         for name in changed.map(|entry| &entry.file.name).filter(|&name| name != LOOSE_LIST) {
             let path = target.join(name);
-            fs::create_dir_all(path.parent().unwrap_or(target))
-                .and_then(|()| fs::rename(staging.replacement().join(name), &path))
-                .doing("replace", &path)?;
+            move_file(&staging.replacement().join(name), &path).doing("replace", &path)?;
         }
         Ok(replace_file(&list, loose_list(names))?)
     }
@@ -95,9 +130,11 @@ fn remove_stale(target: &Path, stale: &[&str], names: &BTreeSet<&str>) -> Result
             |folder: &&str| !names.range(*folder..).take(1).any(|name| name.starts_with(folder));
         let (path, outcome) = match folders.find(is_unused) {
             Some(folder) if removed.insert(folder) => {
-                (folder, fs::remove_dir_all(target.join(folder)))
+                (folder, retry_while_in_use(|| fs::remove_dir_all(target.join(folder))))
             }
-            None if !name.ends_with('/') => (*name, fs::remove_file(target.join(name))),
+            None if !name.ends_with('/') => {
+                (*name, retry_while_in_use(|| fs::remove_file(target.join(name))))
+            }
             _ => continue,
         };
         outcome.doing("remove", &target.join(path))?;

@@ -95,7 +95,7 @@ fn take_lock(folder: &Path) -> io::Result<File> {
     let lock = File::create(&unnamed)?;
     // Without locks on this file system, a sweep cannot take this one either.
     let _ = lock.try_lock();
-    fs::rename(unnamed, folder.join(LOCK))?;
+    lysa_replace::rename(unnamed, folder.join(LOCK))?;
     Ok(lock)
 }
 

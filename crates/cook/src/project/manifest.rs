@@ -6,6 +6,7 @@ use std::fmt;
 use lysa_diagnostics::{Fault, FaultKind, counted, some_of};
 use lysa_lazy_packs::{BOOT, GAME, PackInfo};
 use lysa_pack::Pattern;
+use lysa_vfs::names::windows_fault;
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
@@ -130,7 +131,8 @@ fn check_name(name: &str, is_first_use: bool) -> Option<Fault> {
     } else if !is_first_use {
         ("is used twice", "merge the two lists of patterns".into())
     } else {
-        return None;
+        let message = format!("the pack {name:?} cannot be a file: {}", windows_fault(name)?);
+        return Some(Fault::warning(FaultKind::PackName, FILE, message).with_fix("rename it"));
     };
     let message = format!("the pack name {name:?} {problem}");
     Some(Fault::error(FaultKind::PackName, FILE, message).with_fix(fix))

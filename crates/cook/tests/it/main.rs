@@ -11,3 +11,4 @@ mod settings;
 mod shipped;
 mod textures;
 mod watch;
+mod windows;

@@ -4,6 +4,8 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use lysa_replace::rename;
+
 use super::error::{Result, UpdateError};
 use crate::EAGER_FILE_NAME;
 use crate::catalog::{Catalog, PackInfo};
@@ -49,7 +51,7 @@ impl Staging {
 
     pub fn install_pack(&self, file: &str, listed: Option<&PackInfo>) -> Result<()> {
         let target = self.installed_path(file);
-        unless_absent(fs::rename(self.staged_path(file, listed), &target))
+        unless_absent(rename(self.staged_path(file, listed), &target))
             .map_err(UpdateError::on_disk(&target))
     }
 
@@ -88,7 +90,7 @@ impl Staging {
             self.discard(&self.installed_path(&dropped.file_name()))?;
         }
         let target = self.installed_path(Catalog::FILE_NAME);
-        fs::rename(self.folder.join(Catalog::FILE_NAME), &target)
+        rename(self.folder.join(Catalog::FILE_NAME), &target)
             .map_err(UpdateError::on_disk(&target))?;
         // Beside an earlier catalog, a file of this name was no part of the build.
         if old.is_none() { self.discard(&self.installed_path(EAGER_FILE_NAME)) } else { Ok(()) }

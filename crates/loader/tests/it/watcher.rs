@@ -48,7 +48,6 @@ fn a_file_renamed_over_with_the_same_length_and_time_is_noticed() {
     assert_eq!(scan(&watcher), ["a"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_file_copied_over_with_the_same_length_and_time_is_noticed() {
     let game = Game::new(&[("base/a", "1")]);
@@ -130,7 +129,6 @@ fn packed_names_are_not_watched_and_invalid_ones_are_refused() {
     assert!(watcher.add("../a").unwrap_err().to_string().contains("not a valid asset path"));
 }
 
-#[cfg(unix)]
 #[test]
 fn a_name_is_resolved_again_only_when_its_folder_changes() {
     let game = Game::new(&[("base/a", "1")]);

@@ -127,9 +127,9 @@ impl Planned<'_> {
 }
 
 fn regular_file(path: &Path) -> io::Result<FileStamp> {
-    match fs::metadata(path) {
-        Ok(metadata) if metadata.is_file() => Ok(FileStamp::from(&metadata)),
-        Ok(metadata) if metadata.is_dir() => Err(io::Error::other("it is a directory, not a file")),
+    match FileStamp::of(path) {
+        Ok(stamp) if stamp.is_file() => Ok(stamp),
+        Ok(_) if path.is_dir() => Err(io::Error::other("it is a directory, not a file")),
         Ok(_) => Err(io::Error::other("it is not a regular file")),
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             Err(io::Error::other("file not found"))
@@ -175,9 +175,7 @@ fn read_unchanged(file: &mut File, chunk: &mut [u8], stamp: Option<FileStamp>) -
     let changed = || io::Error::other("it changed while it was being packed; build again");
     match file.read_exact(chunk) {
         Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(changed()),
-        Ok(()) if chunk.is_empty() && Some(FileStamp::from(&file.metadata()?)) != stamp => {
-            Err(changed())
-        }
+        Ok(()) if chunk.is_empty() && Some(FileStamp::of_open(file)?) != stamp => Err(changed()),
         outcome => outcome,
     }
 }

@@ -6,8 +6,9 @@ use std::path::Path;
 
 use bytesize::ByteSize;
 use lysa_replace::Replacement;
-use lysa_vfs::{AssetPath, AssetPathBuf};
+use lysa_vfs::{AssetPath, AssetPathBuf, names};
 
+use super::namesakes::Namesakes;
 use super::way::{clear_the_way, holds_file};
 use crate::error::{Error, Fault, Result};
 
@@ -35,7 +36,8 @@ pub struct Extraction {
     pub len: u64,
     /// Duplicate entries, and names that some systems confuse.
     pub warnings: Vec<Fault>,
-    /// The entries that were not written, because they are damaged or their names are unsafe.
+    /// The entries that were not written: they are damaged, or their names are unsafe, or this system
+    /// refuses their names or takes them for another entry's.
     pub failures: Vec<Fault>,
 }
 
@@ -79,8 +81,15 @@ pub fn extract_files(
     let mut extraction = Extraction::default();
     let (mut missing, mut conflicts) = (Vec::new(), Vec::new());
     for (number, path) in paths.iter().enumerate() {
-        if options.force || !holds_file(folder, path) {
-            missing.push((number, path));
+        if cfg!(windows)
+            && let Some(fault) = path.segments().find_map(names::windows_fault)
+        {
+            extraction.failures.push(Fault::new(path, fault));
+            continue;
+        }
+        let exists = holds_file(folder, path);
+        if options.force || !exists {
+            missing.push((number, path, exists));
             continue;
         }
         let existing = path.to_disk_path(folder);
@@ -97,8 +106,12 @@ pub fn extract_files(
     }
 
     fs::create_dir_all(folder).map_err(|cause| Error::write(folder, cause))?;
-    for (number, path) in missing {
-        match write_file(folder, path, |output| content(number, output)) {
+    let mut namesakes = Namesakes::new(folder);
+    for (number, path, existed) in missing {
+        let written = clear_the_way(folder, path)
+            .and_then(|()| namesakes.check(path, existed))
+            .and_then(|()| write_file(folder, path, |output| content(number, output)));
+        match written.inspect(|_| namesakes.add(path)) {
             Err(cause) if would_recur(&cause) => {
                 return Err(Error::write(&path.to_disk_path(folder), cause));
             }
@@ -122,7 +135,6 @@ fn write_file(
     path: &AssetPath,
     content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<u64> {
-    clear_the_way(folder, path)?;
     let target = path.to_disk_path(folder);
     let mut file = Replacement::create(&target).map_err(|error| error.cause)?;
     content(&mut file)?;

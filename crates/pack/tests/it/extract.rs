@@ -110,3 +110,40 @@ fn the_total_is_capped_before_anything_is_written() {
     assert!(error.to_string().contains("unpacks to 8 B, over the limit of 7 B"), "{error}");
     assert!(!root.path().join("out").exists());
 }
+
+#[test]
+fn a_name_that_the_disk_takes_for_another_replaces_nothing() {
+    let archive = archive(&[("Map.txt", "upper"), ("map.txt", "lower")]);
+    for force in [false, true] {
+        let root = folder(&[("probe", "")]);
+        let mut options = ExtractOptions::default();
+        options.force = force;
+        if force {
+            fs::write(root.path().join("map.txt"), "edited").unwrap();
+        }
+        let extraction = archive.extract(&root, &options).unwrap();
+        let read = |name| fs::read_to_string(root.path().join(name)).unwrap();
+        assert_eq!(read("Map.txt"), "upper");
+        if root.path().join("PROBE").exists() {
+            let failure = "map.txt: on this disk it is the same file as Map.txt, which is kept";
+            assert_eq!(lines(&extraction.failures), [failure]);
+        } else {
+            assert_eq!((extraction.failures, read("map.txt")), (vec![], "lower".into()));
+        }
+    }
+}
+
+#[test]
+fn names_that_windows_refuses_are_reported_there_and_written_elsewhere() {
+    let odd = ["CON", "sfx/nul.wav", "com1/a", "note.", "note ", "note:stream", "what?", "a\tb"];
+    let files: Vec<_> = ["note"].iter().chain(&odd).map(|name| (name, name)).collect();
+    let root = folder(&[("note", "note")]);
+    let extraction = archive(&files).extract(&root, &Default::default()).unwrap();
+
+    let refused: &[&str] = if cfg!(windows) { &odd } else { &[] };
+    assert!(extraction.failures.iter().map(|failure| &failure.path).eq(refused), "{extraction:?}");
+    assert!(extraction.failures.iter().all(|failure| failure.message.starts_with("Windows")));
+    let written = Vfs::mount([&root]).unwrap();
+    assert_eq!(written.files("").len(), files.len() - refused.len());
+    assert_eq!(written.read("note").unwrap(), "note");
+}

@@ -82,3 +82,57 @@ fn permissions_and_links_survive() {
     assert!(link.is_symlink());
     assert_eq!(fs::read(&target).unwrap(), b"second");
 }
+
+#[test]
+fn a_path_past_the_260_characters_of_windows_is_replaced() {
+    let root = tempdir().unwrap();
+    let folder = root.path().join(["a-long-folder-name"; 20].join("/"));
+    fs::create_dir_all(&folder).unwrap();
+    let target = folder.join("n".repeat(250));
+    for content in ["first", "second"] {
+        replace_file(&target, content).unwrap();
+        assert_eq!(fs::read_to_string(&target).unwrap(), content);
+    }
+}
+
+#[test]
+fn a_program_that_has_the_old_file_open_keeps_reading_it() {
+    let folder = tempdir().unwrap();
+    let target = folder.path().join("game.rpack");
+    replace_file(&target, "old").unwrap();
+    let game = fs::File::open(&target).unwrap();
+
+    replace_file(&target, "new").unwrap();
+    assert_eq!(fs::read(&target).unwrap(), b"new");
+    assert_eq!(std::io::read_to_string(game).unwrap(), "old");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn the_null_device_takes_a_file() {
+    replace_file(if cfg!(windows) { "NUL" } else { "/dev/null" }, "gone").unwrap();
+}
+
+#[cfg(windows)]
+#[test]
+fn a_brief_lock_is_waited_for_and_a_lasting_one_is_explained() {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_SHARE_READ: u32 = 1;
+    let folder = tempdir().unwrap();
+    let target = folder.path().join("out");
+    replace_file(&target, "old").unwrap();
+    let lock = fs::File::options().read(true).share_mode(FILE_SHARE_READ).open(&target).unwrap();
+
+    let message = replace_file(&target, "new").unwrap_err().to_string();
+    assert!(message.contains("close that program"), "{message}");
+    assert_eq!(fs::read(&target).unwrap(), b"old");
+
+    let mut file = Replacement::create(&target).unwrap();
+    file.write_all(b"new").unwrap();
+    let commit = std::thread::spawn(|| file.commit_unsynced());
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    drop(lock);
+    commit.join().unwrap().unwrap();
+    assert_eq!(fs::read(&target).unwrap(), b"new");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}

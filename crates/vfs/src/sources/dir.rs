@@ -2,6 +2,7 @@ use std::fs::{self, Metadata};
 use std::io;
 use std::path::{self, Path, PathBuf};
 
+use crate::names::windows_fault;
 use crate::{AssetPath, Bytes, Error, Kind, Result, Source, Stat, Stream};
 
 /// Loose files under a folder, which may change while the game runs.
@@ -21,6 +22,9 @@ pub enum SkipReason {
     /// Its name cannot be part of an [`AssetPath`].
     #[error("its name is not UTF-8, holds a backslash or looks like a drive or a URI")]
     BadName,
+    /// Windows reaches it only by a special path. Other systems never give this reason.
+    #[error("its name is a device's or ends in a dot or a space, which Windows does not allow")]
+    ReservedName,
     /// It is a link that leads out of the folder.
     #[error("it is a symbolic link that leads out of the folder")]
     LinkOutside,
@@ -86,7 +90,11 @@ impl DirSource {
                 false => kind_of(file_type),
             };
             let name = raw_name.to_str().filter(|name| dir.accepts_child(name));
-            let served = name.ok_or(SkipReason::BadName).and_then(|name| Ok((name, kind?)));
+            let served = match name {
+                None => Err(SkipReason::BadName),
+                Some(name) if is_reserved(name) => Err(SkipReason::ReservedName),
+                Some(name) => kind.map(|kind| (name, kind)),
+            };
             visit(raw_name.as_ref(), file_type.is_symlink(), served);
         }
         Ok(())
@@ -94,6 +102,9 @@ impl DirSource {
 
     /// Goes down one segment at a time, so that no link and no other spelling slips through.
     fn locate(&self, path: &AssetPath) -> io::Result<Option<Stat>> {
+        if path.segments().any(is_reserved) {
+            return Ok(None);
+        }
         let mut stat = Stat::directory();
         for step in path.folders().chain((!path.is_root()).then_some(path)) {
             let disk_path = step.to_disk_path(&self.root);
@@ -177,6 +188,11 @@ impl Source for DirSource {
     fn disk_paths(&self, path: &AssetPath) -> Vec<PathBuf> {
         vec![path.to_disk_path(&self.root)]
     }
+}
+
+/// Windows would open a device, a data stream or another file under such a name.
+fn is_reserved(name: &str) -> bool {
+    cfg!(windows) && windows_fault(name).is_some()
 }
 
 fn kind_of(file_type: fs::FileType) -> Served<Kind> {

@@ -12,6 +12,7 @@ mod mount;
 mod pack;
 mod paths;
 mod stamp;
+mod windows;
 mod zip;
 
 use std::fs;

@@ -3,7 +3,6 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use lysa_vfs::FileStamp;
 
-#[cfg(unix)]
 #[test]
 fn a_swap_for_a_file_of_the_same_size_and_time_is_noticed() {
     let folder = tempfile::tempdir().unwrap();
@@ -15,7 +14,10 @@ fn a_swap_for_a_file_of_the_same_size_and_time_is_noticed() {
         path
     });
     let before = FileStamp::of(&level).unwrap();
-    assert_eq!(FileStamp::of(&level).unwrap(), before);
+    assert_eq!(FileStamp::of_open(&File::open(&level).unwrap()).unwrap(), before);
+    while !before.is_settled() {
+        std::thread::sleep(Duration::from_millis(5));
+    }
     fs::rename(other, &level).unwrap();
     let after = FileStamp::of(&level).unwrap();
     assert_eq!(after.len(), before.len());
