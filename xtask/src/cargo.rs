@@ -1,4 +1,4 @@
-//! Runs the workspace's programs, optimised, whatever profile `xtask` itself was built in.
+//! Runs the workspace's programs, whatever profile `xtask` itself was built in.
 
 use std::env;
 use std::ffi::OsStr;
@@ -23,13 +23,19 @@ pub fn run_optimised(
 ) -> Result<ExitCode> {
     // Left alone, astcenc is built with its assertions and without fused multiply-add, and so is slower.
     let flags = if cfg!(target_arch = "x86_64") { "-DNDEBUG -mfma" } else { "-DNDEBUG" };
-    let status = cargo()
-        .envs((program == "bench-astc").then_some(("CXXFLAGS", flags)))
-        .args(["run", "--release", "--bin", program, "--manifest-path"])
-        .arg(workspace_root().join(folder).join("Cargo.toml"))
-        .arg("--")
-        .args(arguments)
-        .status()
-        .context("cannot start cargo")?;
+    let mut run = cargo_run("release", folder, program);
+    exit_code(run.envs((program == "bench-astc").then_some(("CXXFLAGS", flags))).args(arguments))
+}
+
+/// The command that builds and runs `program`. Further arguments go to the program.
+pub fn cargo_run(profile: &str, folder: &str, program: &str) -> Command {
+    let mut run = cargo();
+    run.args(["run", "--profile", profile, "--bin", program, "--manifest-path"]);
+    run.arg(workspace_root().join(folder).join("Cargo.toml")).arg("--");
+    run
+}
+
+pub fn exit_code(cargo: &mut Command) -> Result<ExitCode> {
+    let status = cargo.status().context("cannot start cargo")?;
     Ok(status.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(1).into())
 }

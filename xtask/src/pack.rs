@@ -1,12 +1,13 @@
-//! `cargo xtask pack`: `rpack cook`, optimised and with a cache.
+//! `cargo xtask pack`: `rpack cook` with a cache, built no further than the job needs.
 
+use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 
-use crate::cargo::{run_optimised, workspace_root};
+use crate::cargo::{cargo_run, exit_code, workspace_root};
 
 /// Checks, converts and packs a game's assets
 #[derive(clap::Args)]
@@ -29,6 +30,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { dir, output, lazy, target, more }: Arguments) -> Result<ExitCode> {
     let in_workspace = |path| workspace_root().join(path);
+    let profile = if dir.is_some() { "pack" } else { "unoptimised" };
     let dir = dir.unwrap_or_else(|| in_workspace("fixtures/demo"));
     let output = output.unwrap_or_else(|| in_workspace("target/pack"));
     let mut arguments: Vec<OsString> = vec!["cook".into(), dir.into(), "-o".into(), output.into()];
@@ -37,5 +39,9 @@ pub fn run(Arguments { dir, output, lazy, target, more }: Arguments) -> Result<E
     }
     arguments.extend(target.into_iter().flat_map(|target| ["--target".into(), target]));
     arguments.extend(lazy.then(|| "--lazy".into()).into_iter().chain(more));
-    run_optimised("crates/cli-rpack", "rpack", arguments)
+    // The program runs where it is built, so it needs no other CPU's encoders.
+    let simd = env::var_os("LYSA_SIMD").unwrap_or_else(|| "native".into());
+    exit_code(
+        cargo_run(profile, "crates/cli-rpack", "rpack").env("LYSA_SIMD", simd).args(arguments),
+    )
 }

@@ -1,7 +1,5 @@
 //! The README's first command, and the game template outside the checkout.
 
-use std::fmt::Write;
-
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
@@ -23,7 +21,7 @@ pub fn check(sh: &Shell) -> Result<()> {
     sh.change_dir(game.path());
     point_at_checkout(sh)?;
 
-    cmd!(sh, "cargo clippy --workspace --no-deps -- -D warnings").run()?;
+    cmd!(sh, "cargo clippy --profile unoptimised --workspace --no-deps -- -D warnings").run()?;
     cmd!(sh, "cargo xtask pack --lazy").run()?;
     let level = cmd!(sh, "{rpack} list target/pack/first-level.data").read()?;
     ensure!(level.contains(".assets"), "the level's pack has no model:\n{level}");
@@ -34,25 +32,24 @@ pub fn check(sh: &Shell) -> Result<()> {
     Ok(cmd!(sh, "{rpack} verify target/pack/game.rpack").run()?)
 }
 
-/// Lets the template use the dependencies that `cargo xtask pack` compiled: clap and libc turn on the
-/// same features in them as rpack does. Our own crates must be compiled again under their new paths,
-/// so they are left unoptimised.
+/// Lets the template use the dependencies that `cargo xtask pack` compiled: it takes the same
+/// profile, and clap and libc turn on the same features in them as rpack does.
 fn point_at_checkout(sh: &Shell) -> Result<()> {
-    let root = workspace_root().display();
-    sh.copy_file(workspace_root().join("Cargo.lock"), ".")?;
-    sh.set_var("CARGO_TARGET_DIR", workspace_root().join("target"));
+    let root = workspace_root();
+    sh.copy_file(root.join("Cargo.lock"), ".")?;
+    sh.set_var("CARGO_TARGET_DIR", root.join("target"));
+    let source = format!("path = '{}/crates/cook'", root.display());
     let more = "clap = { version = '4', features = ['derive'] }\nlibc = '0.2'\n";
-    sh.write_file("xtask/Cargo.toml", sh.read_file("xtask/Cargo.toml")? + more)?;
+    edit(sh, "xtask/Cargo.toml", r#"git = "REPOSITORY_URL""#, &source, more)?;
 
-    let mut manifest = sh.read_file("Cargo.toml")?;
-    writeln!(manifest, "[patch.crates-io]\nlysa-cook.path = '{root}/crates/cook'")?;
-    sh.write_file("Cargo.toml", &manifest)?;
-    let tree = cmd!(sh, "cargo tree --quiet --prefix none").read()?;
-    let ours = tree.lines().filter(|line| line.contains(&format!("({root}/")));
-    for package in
-        ours.flat_map(|line| line.split(' ').next()).collect::<std::collections::BTreeSet<_>>()
-    {
-        writeln!(manifest, "[profile.release.package.{package}]\nopt-level = 0")?;
-    }
-    Ok(sh.write_file("Cargo.toml", manifest)?)
+    // This reads the template's own profile, which would take minutes to build.
+    cmd!(sh, "cargo clean --profile cook --dry-run").run()?;
+    let profile = "[profile.unoptimised]\ninherits = 'release'\nopt-level = 0\n";
+    edit(sh, ".cargo/config.toml", r#""cook""#, r#""unoptimised""#, profile)
+}
+
+fn edit(sh: &Shell, file: &str, old: &str, new: &str, appended: &str) -> Result<()> {
+    let text = sh.read_file(file)?;
+    ensure!(text.contains(old), "the template's {file} has no {old}");
+    Ok(sh.write_file(file, text.replace(old, new) + appended)?)
 }

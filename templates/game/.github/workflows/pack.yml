@@ -7,6 +7,9 @@ permissions:
 jobs:
   pack:
     runs-on: ubuntu-latest
+    env:
+      # The compiled cook passes between runners whose CPUs differ, and all of them have AVX2.
+      LYSA_SIMD: avx2
     steps:
       - uses: actions/checkout@v4
         with:
@@ -17,7 +20,7 @@ jobs:
         with:
           path: |
             ~/.cargo/registry
-            target/release
+            target/cook
           key: cargo-${{ runner.os }}-${{ hashFiles('Cargo.lock') }}
           restore-keys: cargo-${{ runner.os }}-
 
