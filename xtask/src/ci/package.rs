@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
-use super::support::{members, quietly};
+use super::support::{UNOPTIMISED_PROFILE, members, quietly};
 use crate::cargo::workspace_root;
 
 const PROGRAMS: [&str; 5] =
@@ -32,17 +32,19 @@ pub fn check(sh: &Shell) -> Result<()> {
     sh.set_var("CARGO_TARGET_DIR", root.join("target"));
     unpack(sh, &published)?;
     cmd!(sh, "cargo check --offline --workspace --all-features").run()?;
+    sh.set_var("LYSA_SIMD", "native");
     for program in PROGRAMS {
         let source = ["--offline", "--locked", "--root=from-archives"];
-        cmd!(sh, "cargo install --debug {source...} --path archives/{program}").run()?;
+        cmd!(sh, "cargo install --profile unoptimised {source...} --path archives/{program}")
+            .run()?;
     }
     let from_archives = main_job(sh, &scratch.path().join("from-archives/bin"))?;
 
     sh.remove_path(".cargo")?;
     sh.remove_path("Cargo.toml")?;
-    let (url, unoptimised) = (format!("file://{}", root.display()), unoptimised(sh)?);
+    let url = format!("file://{}", root.display());
     let source = ["--locked", "--git", &url, "--rev", &commit];
-    cmd!(sh, "cargo install --debug {source...} {unoptimised...} --root from-git {PROGRAMS...}")
+    cmd!(sh, "cargo install --profile unoptimised {source...} --root from-git {PROGRAMS...}")
         .run()?;
     let from_git = main_job(sh, &scratch.path().join("from-git/bin"))?;
     ensure!(from_archives == from_git, "the two installations made different packs");
@@ -68,18 +70,9 @@ fn unpack(sh: &Shell, packages: &[String]) -> Result<()> {
         writeln!(config, "{name}.path = '{folder}'")?;
     }
     sh.write_file(".cargo/config.toml", config)?;
-    sh.write_file("Cargo.toml", "[workspace]\nresolver = '3'\nmembers = ['archives/*']\n")?;
+    let workspace = "[workspace]\nresolver = '3'\nmembers = ['archives/*']\n";
+    sh.write_file("Cargo.toml", workspace.to_owned() + UNOPTIMISED_PROFILE)?;
     Ok(sh.copy_file(workspace_root().join("Cargo.lock"), ".")?)
-}
-
-/// Undoes the workspace's optimised packages, so that the dependencies just built serve again.
-fn unoptimised(sh: &Shell) -> Result<Vec<String>> {
-    let manifest = sh.read_file(workspace_root().join("Cargo.toml"))?;
-    let names = manifest
-        .lines()
-        .filter_map(|line| line.strip_prefix("[profile.dev.package.")?.strip_suffix(']'));
-    let setting = |name| format!("--config=profile.dev.package.{name}.opt-level=0");
-    Ok(names.filter(|name| !name.contains('*')).map(setting).collect())
 }
 
 /// Uses each program, and gives the pack that was made.

@@ -7,6 +7,10 @@ use xshell::{Cmd, Shell, cmd};
 
 use crate::cargo::workspace_root;
 
+/// The workspace's profile of this name, for a build outside it that is to reuse its dependencies.
+pub const UNOPTIMISED_PROFILE: &str =
+    "[profile.unoptimised]\ninherits = 'release'\nopt-level = 0\n";
+
 /// A program that `cargo test` has built.
 pub fn program(name: &str) -> PathBuf {
     workspace_root().join("target/debug").join(name)

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
-use super::support::{program, tracked};
+use super::support::{UNOPTIMISED_PROFILE, program, tracked};
 use crate::cargo::workspace_root;
 
 pub fn check(sh: &Shell) -> Result<()> {
@@ -21,7 +21,7 @@ pub fn check(sh: &Shell) -> Result<()> {
     sh.change_dir(game.path());
     point_at_checkout(sh)?;
 
-    cmd!(sh, "cargo clippy --profile unoptimised --workspace --no-deps -- -D warnings").run()?;
+    cmd!(sh, "cargo clippy --workspace --no-deps -- -D warnings").run()?;
     cmd!(sh, "cargo xtask pack --lazy").run()?;
     let level = cmd!(sh, "{rpack} list target/pack/first-level.data").read()?;
     ensure!(level.contains(".assets"), "the level's pack has no model:\n{level}");
@@ -44,8 +44,7 @@ fn point_at_checkout(sh: &Shell) -> Result<()> {
 
     // This reads the template's own profile, which would take minutes to build.
     cmd!(sh, "cargo clean --profile cook --dry-run").run()?;
-    let profile = "[profile.unoptimised]\ninherits = 'release'\nopt-level = 0\n";
-    edit(sh, ".cargo/config.toml", r#""cook""#, r#""unoptimised""#, profile)
+    edit(sh, ".cargo/config.toml", r#""cook""#, r#""unoptimised""#, UNOPTIMISED_PROFILE)
 }
 
 fn edit(sh: &Shell, file: &str, old: &str, new: &str, appended: &str) -> Result<()> {
