@@ -1,13 +1,16 @@
 //! Derives the numbers in bcn-encode's `effort.rs` and astc-encode's `model.rs` from a folder of textures.
 
 mod astc;
+mod gap;
 mod guesses;
+mod knobs;
 mod plans;
 mod trial;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
+use astc_encode::Block;
 use bcn_encode::Format;
 use clap::{Parser, ValueEnum};
 
@@ -28,7 +31,7 @@ struct Arguments {
 enum Part {
     /// The lists of first guesses
     Guesses,
-    /// BC7's counts, thresholds and factors
+    /// BC7's counts, thresholds, factors and depths
     Plans,
     /// ASTC's error model
     Astc,
@@ -39,16 +42,15 @@ fn main() -> Result<()> {
     let all_samples = samples::load(&folder, false)?;
     let trial = |format| Trial { format, samples: samples::suited(&all_samples, format).0 };
     let wants = |part| only.is_none_or(|only| only == part);
+    let mut gaps = Vec::new();
     if wants(Part::Guesses) {
-        for format in [Format::Bc1, Format::Bc4, Format::Bc7] {
-            guesses::derive(&trial(format));
-        }
+        gaps.extend([Format::Bc1, Format::Bc4, Format::Bc7].map(|it| guesses::derive(&trial(it))));
     }
     if wants(Part::Plans) {
-        plans::derive(&trial(Format::Bc7));
+        gaps.extend(plans::derive(&trial(Format::Bc7)));
     }
     if wants(Part::Astc) {
-        astc::derive(&all_samples);
+        gaps.extend([Block::B4x4, Block::B6x6].map(|block| astc::derive(&all_samples, block)));
     }
-    Ok(())
+    gap::judge(&gaps)
 }

@@ -28,21 +28,31 @@ impl Trial<'_> {
         self.samples.iter().map(of_sample).sum::<f64>() / self.samples.len() as f64
     }
 
-    /// The time of `effort` over that of `other`, measured in turns.
+    /// The time of `effort` over that of `other`.
     pub fn time_ratio(&self, effort: Effort, other: Effort) -> f64 {
         let encoders = [effort, other].map(|effort| self.encoder(effort));
-        let mut seconds = [0.0; 2];
-        for sample in &self.samples {
-            let Surface { rgba, width, height } = sample.surface();
-            let [mut first, mut second] =
-                encoders.map(|encoder| move || drop(encoder.encode(rgba, width, height)));
-            let best = measure::race(ROUNDS, [&mut first, &mut second]);
-            seconds = [0, 1].map(|side| seconds[side] + best[side].cpu);
-        }
-        seconds[0] / seconds[1]
+        race(self.samples.iter().copied(), encoders, |encoder, Surface { rgba, width, height }| {
+            drop(encoder.encode(rgba, width, height));
+        })
     }
 
     fn encoder(&self, effort: Effort) -> Encoder<'static> {
         Encoder::new(self.format, Quality::Best).effort(Box::leak(Box::new(effort)))
     }
+}
+
+/// The time that the first encoder takes over that of the second, measured in turns.
+pub fn race<'a, E: Copy>(
+    samples: impl Iterator<Item = &'a Sample>,
+    encoders: [E; 2],
+    encode: impl Fn(E, Surface<'_>) + Copy,
+) -> f64 {
+    let mut seconds = [0.0; 2];
+    for sample in samples {
+        let [mut first, mut second] =
+            encoders.map(|encoder| move || encode(encoder, sample.surface()));
+        let best = measure::race(ROUNDS, [&mut first, &mut second]);
+        seconds = [0, 1].map(|side| seconds[side] + best[side].cpu);
+    }
+    seconds[0] / seconds[1]
 }
