@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use lysa_assets_format::model::{self, Container};
 use lysa_frames::Content;
-use lysa_texture_format::{Texture, TextureFormat};
+use lysa_texture_format::{ColorSpace, Texture, TextureFormat};
 
 use crate::build::input::Planned;
 use crate::error::Result;
@@ -159,13 +159,12 @@ fn floats(stride: usize) -> Content {
 }
 
 fn texels(format: TextureFormat) -> Content {
-    // Each range holds the `VkFormat`s of one kind of block.
-    match format.vulkan() {
-        131..=134 => Content::Bc1,
-        137..=138 => Content::Bc3,
-        139..=140 => Content::Bc4,
-        141..=142 => Content::Bc5,
-        145..=146 => Content::Bc7,
+    match format.in_color_space(ColorSpace::Linear).unwrap_or(format) {
+        TextureFormat::BC1_RGB | TextureFormat::BC1_RGBA => Content::Bc1,
+        TextureFormat::BC3 => Content::Bc3,
+        TextureFormat::BC4 | TextureFormat::BC4_SIGNED => Content::Bc4,
+        TextureFormat::BC5 | TextureFormat::BC5_SIGNED => Content::Bc5,
+        TextureFormat::BC7 => Content::Bc7,
         _ => Content::elements(format.block().bytes as usize),
     }
 }
