@@ -11,8 +11,12 @@ pub(super) type Kernel = fn(&[Pixel], &[Pixel], &mut [Pixel]);
 /// The kernel for a filter, if it is common enough to have one.
 pub(super) fn kernel(filter: Filter) -> Option<Kernel> {
     Some(match (filter.content, filter.alpha) {
-        (Content::Color, Alpha::Independent) => |a, b, out| row(a, b, out, color),
-        (Content::Color, Alpha::Blend) => |a, b, out| row(a, b, out, weighted_color),
+        (Content::Color, Alpha::Independent) => {
+            |a, b, out| skip_flat(a, b, out, |a, b, out| row(a, b, out, color))
+        }
+        (Content::Color, Alpha::Blend) => {
+            |a, b, out| skip_flat(a, b, out, |a, b, out| row(a, b, out, weighted_color))
+        }
         (Content::Linear, Alpha::Independent) => |a, b, out| row(a, b, out, linear),
         (Content::Normal, Alpha::Independent) => |a, b, out| row(a, b, out, normal),
         _ => return None,
@@ -25,6 +29,24 @@ pub(super) fn halve(kernel: Kernel, source: &[Pixel], width: usize, target: &mut
         let (upper, lower) = pair.split_at(width);
         kernel(upper, lower, out);
     }
+}
+
+/// Leaves to `kernel` only what lies between runs of one colour, of which atlases have many. That
+/// pays where it looks up tables, and so cannot be vectorised.
+#[inline(never)]
+fn skip_flat(upper: &[Pixel], lower: &[Pixel], out: &mut [Pixel], kernel: Kernel) {
+    const RUN: usize = 16;
+    let [uppers, lowers] = [upper, lower].map(|row| row.as_chunks::<{ 2 * RUN }>().0);
+    let mut done = 0;
+    for (start, (above, below)) in (0..).step_by(RUN).zip(uppers.iter().zip(lowers)) {
+        let colour = above[0];
+        if below[2 * RUN - 1] == colour && above == below && above[1..] == above[..2 * RUN - 1] {
+            kernel(&upper[2 * done..], &lower[2 * done..], &mut out[done..start]);
+            done = start + RUN;
+            out[start..done].fill(colour);
+        }
+    }
+    kernel(&upper[2 * done..], &lower[2 * done..], &mut out[done..]);
 }
 
 #[inline(always)]

@@ -1,4 +1,8 @@
 //! Separable resampling between any two sizes.
+//!
+//! Pixels become floats in which averaging is right: linear light, times alpha where that is
+//! transparency. Each source row is resampled across once, and a target row is a weighted sum of
+//! those. The weights are the areas covered, or a Catmull-Rom spline for a side that grows.
 
 use std::array;
 use std::ops::Range;

@@ -229,3 +229,21 @@ fn transparency_in_bands_equals_that_of_one_piece() {
         assert!(banded == whole, "coverage differs at {height} rows");
     }
 }
+
+#[test]
+fn runs_of_one_colour_halve_as_their_pixels_do_alone() {
+    // Each value has a run, and every other run has one odd pixel in some place.
+    let mut pixels: Vec<_> = (0..2 * 8192).map(|i| [(i % 8192 / 32) as u8; 4]).collect();
+    (0..128).for_each(|i| pixels[i / 32 % 2 * 8192 + 64 * i + i % 32][i % 4] ^= 0x80);
+    for alpha in [Alpha::Independent, Alpha::Blend] {
+        let (filter, mut half) = (Filter::new(Content::Color, alpha), [[0; 4]; 4096]);
+        filter
+            .resize_into(pixels.as_flattened(), (8192, 2), half.as_flattened_mut(), (4096, 1))
+            .unwrap();
+        for (x, pixel) in half.into_iter().enumerate() {
+            let (quad, mut alone) = ([0, 1, 8192, 8193].map(|at| pixels[2 * x + at]), [0; 4]);
+            filter.resize_into(quad.as_flattened(), (2, 2), &mut alone, (1, 1)).unwrap();
+            assert_eq!(pixel, alone, "at {x}");
+        }
+    }
+}

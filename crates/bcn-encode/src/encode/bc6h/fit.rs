@@ -1,4 +1,8 @@
 //! Fits one line, or two for a given shape, and keeps the best result of each block.
+//!
+//! Indices are spread along each subset's axis, and the colours are regressed on them. Each round
+//! then stores the best lines in the finest mode that holds them, projects the pixels for new
+//! indices, and regresses again, which also gives the error.
 
 use lysa_lanes::{Int, Isa, Mask, Real, dot, each, vectorised};
 

@@ -1,4 +1,8 @@
 //! The best ends for given indices.
+//!
+//! Each channel is a linear regression on the indices' positions. Its sums add up over blocks, so
+//! ends that many blocks share are fitted to all of them at once. The error is a quadratic in the
+//! ends, which prices each rounding without decoding a pixel.
 
 use fearless_simd::{i32x4, prelude::*};
 use lysa_lanes::{Isa, each};

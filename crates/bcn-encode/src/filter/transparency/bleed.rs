@@ -1,4 +1,7 @@
 //! Colour for the invisible pixels that a filter will blend in.
+//!
+//! Three rows of alpha are merged to find the fringe: invisible pixels with a visible neighbour.
+//! Only those few take the alpha-weighted mean of the pixels around them.
 
 use std::ops::Range;
 

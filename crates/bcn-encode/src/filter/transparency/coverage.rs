@@ -1,4 +1,8 @@
 //! Keeping a cut-out's visible share the same at every size.
+//!
+//! Averaging blurs alpha, so a fixed threshold would thin out fine shapes. A histogram of a level's
+//! alpha gives the threshold at which the right number of pixels pass. Those that lie just on it
+//! take turns, as a line is drawn in pixels, so that the winners are spread evenly.
 
 use std::array;
 
