@@ -30,7 +30,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { dir, output, lazy, target, more }: Arguments) -> Result<ExitCode> {
     let in_workspace = |path| workspace_root().join(path);
-    let profile = if dir.is_some() { "pack" } else { "unoptimised" };
+    let profile = profile(dir.is_none());
     let dir = dir.unwrap_or_else(|| in_workspace("fixtures/demo"));
     let output = output.unwrap_or_else(|| in_workspace("target/pack"));
     let mut arguments: Vec<OsString> = vec!["cook".into(), dir.into(), "-o".into(), output.into()];
@@ -44,4 +44,17 @@ pub fn run(Arguments { dir, output, lazy, target, more }: Arguments) -> Result<E
     exit_code(
         cargo_run(profile, "crates/cli-rpack", "rpack").env("LYSA_SIMD", simd).args(arguments),
     )
+}
+
+/// The demo is too small to repay an optimised build.
+fn profile(is_demo: bool) -> &'static str {
+    if is_demo { "unoptimised" } else { "cook" }
+}
+
+#[test]
+fn the_workspace_has_both_profiles() {
+    let manifest = include_str!("../../Cargo.toml");
+    for name in [true, false].map(profile) {
+        assert!(manifest.lines().any(|line| line == format!("[profile.{name}]")), "{name}");
+    }
 }
