@@ -26,7 +26,7 @@ use crate::transcript::was_printed;
 
 /// In the order in which a reader may take them.
 const PAGES: [&str; 4] =
-    ["docs/guide.md", "docs/guide/wgpu.md", "docs/guide/lysa.md", "docs/guide/web.md"];
+    ["docs/guide.md", "docs/guide/lysa.md", "docs/guide/web.md", "docs/guide/wgpu.md"];
 
 /// How long a running program may take to print what the page shows.
 const PATIENCE: Duration = Duration::from_secs(120);
