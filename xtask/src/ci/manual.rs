@@ -15,8 +15,8 @@ pub fn check(sh: &Shell) -> Result<()> {
 /// Links and anchors hold both in the book and where the Markdown is read as it is.
 fn book(sh: &Shell) -> Result<()> {
     quietly(cmd!(sh, "mdbook build"))?;
+    // The book's page for a missing address links to the site's root.
     let book = sh.current_dir().join("target/book");
-    // Its page for a missing address links to the site's root.
     quietly(links(sh).arg("--root-dir").arg(&book).arg("target/book/**/*.html"))?;
     quietly(links(sh).args(tracked(sh, "*.md")?))?;
 

@@ -28,7 +28,8 @@ fn main() -> Result<ExitCode> {
         trial("pages follow the rules", rules::check),
         trial("each rule can fail", rules::each_can_fail),
         trial("transcripts differ only in numbers", transcript::matches_only_what_was_printed),
-        // `cargo xtask ci manual` runs these: one compiles much, and the other needs bash and a GPU driver.
+        // `cargo xtask ci manual` runs these, which compile much, or need Git, bash or a GPU driver.
+        trial("no page is missed", rules::no_page_is_missed).with_ignored_flag(true),
         trial("dependency lines suffice", dependencies::check).with_ignored_flag(true),
         trial("the tutorial works as written", tutorial::follow).with_ignored_flag(true),
     ];

@@ -9,6 +9,21 @@ use walkdir::{DirEntry, WalkDir};
 /// What the pages write for the address of the repository.
 pub const PLACEHOLDER: &str = "REPOSITORY_URL";
 
+/// The folders at the top of the repository.
+pub const FOLDERS: [&str; 11] = [
+    "bench",
+    "crates",
+    "docs",
+    "examples",
+    "fixtures",
+    "fuzz",
+    "integrations",
+    "ports",
+    "templates",
+    "web",
+    "xtask",
+];
+
 pub struct Page {
     /// From the repository's root, with `/`.
     pub path: String,
@@ -30,9 +45,14 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this is xtask/manual")
 }
 
+/// Only the project's own places are searched, since a checkout may hold builds and notes too.
 pub fn all() -> io::Result<Vec<Page>> {
-    let names = files_in(root())?.into_iter().filter(|name| name.ends_with(".md"));
-    names.map(|name| Page::read(&name)).collect()
+    let mut names = ["CHANGELOG.md", "CONTRIBUTING.md", "README.md"].map(String::from).to_vec();
+    for folder in FOLDERS {
+        let files = files_in(&root().join(folder))?;
+        names.extend(files.iter().map(|name| format!("{folder}/{name}")));
+    }
+    names.iter().filter(|name| name.ends_with(".md")).map(|name| Page::read(name)).collect()
 }
 
 /// The files below `folder`, without hidden ones and those that builds make.

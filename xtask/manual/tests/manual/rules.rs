@@ -1,24 +1,12 @@
 //! What keeps a page from escaping the other tests.
 
 use std::fs;
+use std::process::Command;
 
 use anyhow::{Result, ensure};
 
 use crate::compiled::EXAMPLES;
-use crate::pages::{self, Block, Page, root};
-
-/// A span of code that starts with one of these names a file of the repository.
-const FOLDERS: [&str; 9] = [
-    "bench/",
-    "crates/",
-    "docs/",
-    "examples/",
-    "fixtures/",
-    "integrations/",
-    "ports/",
-    "templates/",
-    "xtask/checks/",
-];
+use crate::pages::{self, Block, FOLDERS, Page, root};
 
 /// What a page is compared with.
 struct Repository {
@@ -32,6 +20,16 @@ pub fn check() -> Result<()> {
     let repository = Repository::read()?;
     let faults: Vec<_> = repository.pages.iter().flat_map(|page| repository.faults(page)).collect();
     ensure!(faults.is_empty(), "{}", faults.join("\n"));
+    Ok(())
+}
+
+pub fn no_page_is_missed() -> Result<()> {
+    let tracked = Command::new("git").args(["ls-files", "*.md"]).current_dir(root()).output()?;
+    ensure!(tracked.status.success(), "{}", String::from_utf8_lossy(&tracked.stderr));
+    let pages = pages::all()?;
+    for name in String::from_utf8(tracked.stdout)?.lines() {
+        ensure!(pages.iter().any(|page| page.path == name), "`pages::all` does not find {name}");
+    }
     Ok(())
 }
 
@@ -60,12 +58,10 @@ pub fn each_can_fail() -> Result<()> {
 impl Repository {
     fn read() -> Result<Self> {
         let mut bevy_includes = String::new();
-        for name in pages::files_in(root())? {
-            if name.starts_with("integrations/bevy/") && name.ends_with(".rs") {
-                let source = fs::read_to_string(root().join(name))?;
-                bevy_includes
-                    .extend(source.lines().filter(|line| line.contains("doc = include_str!")));
-            }
+        let bevy = root().join("integrations/bevy/src");
+        for name in pages::files_in(&bevy)?.iter().filter(|name| name.ends_with(".rs")) {
+            let source = fs::read_to_string(bevy.join(name))?;
+            bevy_includes.extend(source.lines().filter(|line| line.contains("doc = include_str!")));
         }
         let contents = fs::read_to_string(root().join("docs/SUMMARY.md"))?;
         Ok(Self { pages: pages::all()?, contents, bevy_includes })
@@ -144,7 +140,7 @@ fn lacks_example(page: &Page) -> bool {
 /// The book cannot link to files outside `docs`, so it names them, and no link checker sees that.
 fn names_missing_file(page: &Page, span: &str) -> bool {
     page.path.starts_with("docs/")
-        && FOLDERS.iter().any(|folder| span.starts_with(folder))
+        && span.split_once('/').is_some_and(|(folder, _)| FOLDERS.contains(&folder))
         && !span.contains([' ', '*'])
         && !root().join(span).exists()
 }
