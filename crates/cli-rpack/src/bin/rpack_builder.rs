@@ -10,7 +10,7 @@ use anyhow::{Result, bail, ensure};
 use clap::{ArgAction, CommandFactory, Parser};
 use lysa_cli_support::{ByteSize, printable, tell, write_lines};
 use lysa_pack::{Format, PackBuilder, Report, list};
-use lysa_vfs::AssetPath;
+use lysa_vfs::{AssetPath, DirSource, Source};
 
 const ABOUT_THE_LIST: &str = "\
 The list has one path a line. Empty lines and lines that start with # are skipped. It may be UTF-8
@@ -97,6 +97,10 @@ fn build(output: &Path, list: &Path, arguments: &Arguments) -> Result<Report> {
         refuse_links_out(base, list, &lines)?;
     }
 
+    if cfg!(any(windows, target_vendor = "apple")) {
+        refuse_other_spellings(base, list, &lines)?;
+    }
+
     let mut builder = PackBuilder::new();
     for line in lines {
         let disk_path = base.join(&line.path);
@@ -105,6 +109,22 @@ fn build(output: &Path, list: &Path, arguments: &Arguments) -> Result<Report> {
     let report = builder.format(Format::ReferenceRpack).force(arguments.force).write(output)?;
     tell("Warning", &report.warnings);
     Ok(report)
+}
+
+/// Windows and macOS find a file under names that a game, asking for its true one, would miss.
+fn refuse_other_spellings(base: &Path, list: &Path, lines: &[list::Line]) -> Result<()> {
+    let folder = DirSource::optional(Path::new(".").join(base)).follow_links(true);
+    for line in lines.iter().filter(|line| base.join(&line.path).is_file()) {
+        let Ok(path) = AssetPath::clean(&line.path) else { continue };
+        ensure!(
+            folder.stat(&path)?.is_some(),
+            "{}, line {}: {:?} is not the file's exact name; letter case and spaces count",
+            list.display(),
+            line.number,
+            line.path
+        );
+    }
+    Ok(())
 }
 
 /// A line such as `../shared/logo.png` says where it leads, and a link does not.

@@ -98,12 +98,17 @@ fn usage_has_the_references_exit_codes() {
 #[test]
 fn bad_input_is_fatal_and_keeps_the_previous_pack() {
     let project = Project::new(&[("out", "LYPACK previous"), ("dir/a", "")]);
-    let long = "x".repeat(256);
+    let (long, ignores_case) = ("x".repeat(256), project.path("DIR").exists());
     for (list, arguments, words) in [
         ("dir/a", "-o out -l absent.txt", ["absent.txt", "cannot read"]),
         ("# only a comment\n\n", "-o out -l list", ["list", "is empty"]),
         ("dir/a\nmissing\n", "-o out -l list", ["missing", "not found"]),
         ("dir/a \n", "-o out -l list", ["dir/a \"", "spaces"]),
+        (
+            "dir/A",
+            "-o out -l list",
+            ["dir/A", if ignores_case { "letter case" } else { "not found" }],
+        ),
         ("dir", "-o out -l list", ["dir", "is a directory"]),
         (&long, "-o out -l list", [&long, "too long"]),
         ("dir/a", "-o out -l list -b nowhere", ["nowhere", "does not exist"]),
