@@ -37,3 +37,10 @@ need_conda() {
 need_wasm_rust() {
     need_conda rust-wasm-1.96.0 rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0
 }
+
+# With the source of the standard library, for the targets that conda-forge has none built for. It is
+# kept apart from the one above, because that source changes the paths in lysa-packs.wasm.
+need_cross_rust() {
+    need_conda rust-cross-1.96.0 rust=1.96.0 rust-src=1.96.0 \
+        rust-std-{aarch64-apple-darwin,wasm32-unknown-unknown}=1.96.0
+}

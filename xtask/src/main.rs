@@ -3,6 +3,7 @@
 mod bench;
 mod cargo;
 mod ci;
+mod cross;
 mod fixtures;
 mod pack;
 
@@ -14,6 +15,7 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask", about)]
 enum Task {
     Ci(ci::Arguments),
+    Cross(cross::Arguments),
     Fixtures(fixtures::Arguments),
     Pack(pack::Arguments),
     Bench(bench::Arguments),
@@ -22,6 +24,7 @@ enum Task {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Ci(arguments) => ci::run(&arguments),
+        Task::Cross(arguments) => cross::run(&arguments),
         Task::Fixtures(arguments) => fixtures::run(&arguments),
         Task::Pack(arguments) => pack::run(arguments),
         Task::Bench(arguments) => bench::run(&arguments),

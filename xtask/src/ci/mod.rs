@@ -11,8 +11,9 @@ mod models;
 mod package;
 mod packs;
 mod steps;
-mod support;
+pub mod support;
 mod template;
 mod web;
+mod workflows;
 
 pub use steps::{Arguments, run};

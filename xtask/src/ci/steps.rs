@@ -6,9 +6,10 @@ use xshell::{Shell, cmd};
 
 use super::{
     bevy, capi, contract, dependencies, features, lint, manual, models, package, packs, template,
-    web,
+    web, workflows,
 };
 use crate::cargo::workspace_root;
+use crate::cross;
 
 type Step = (&'static str, fn(&Shell) -> Result<()>);
 
@@ -39,6 +40,8 @@ const REST: &[Step] = &[
     ("bevy", bevy::check),
     ("workspaces", lint::other_workspaces),
     ("package", package::check),
+    ("workflows", workflows::check),
+    ("cross", cross::check),
 ];
 
 /// Runs the checks that a change must pass
