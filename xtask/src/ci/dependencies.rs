@@ -35,6 +35,10 @@ pub fn check(sh: &Shell) -> Result<()> {
     let plain = &ours("lysa-vfs", "default-features = false");
     expect("a reader of plain packs", &built(&[plain])?, "lysa-frames ruzstd structured-zstd", "")?;
 
+    for name in ["lysa-loader", "lysa-decode", "lysa-lazy-packs"] {
+        expect(&format!("the `Vfs` of {name}"), &built(&[&ours(name, "")])?, "ruzstd", "ruzstd")?;
+    }
+
     let with_wgpu = built(&[readers, release, WGPU])?;
     let mut added =
         built(&[readers, release, &ours("lysa-assets-gpu", "default-features = false")])?;

@@ -44,7 +44,6 @@ pub fn each_can_fail() -> Result<()> {
         ("new.md", "```rust,ignore\n```", "`ignore`"),
         ("new.md", "```rust\n# use std::fs;\n```", "hidden line"),
         ("new.md", "```rust\n```", "[dependencies]"),
-        ("new.md", "```rust\nVfs::mount\n```", "lysa-vfs"),
         ("new.md", "```rust\n```", "not compiled"),
         ("integrations/bevy/new.md", "```rust\n```", "not compiled"),
         ("docs/guide/bevy.md", "```rust\nfn other() {}\n```", "not compiled"),
@@ -93,10 +92,7 @@ impl Repository {
         let is_rust = block.language == "rust";
         let hides = |line: &str| line.split_whitespace().next() == Some("#");
         let dependencies = page.dependencies_of(block).map_or("", |list| &list.text);
-        // It compiles with a re-exported `Vfs`, and then cannot open a compressed pack.
-        let lacks_vfs = block.text.contains("Vfs::mount") && !dependencies.contains("lysa-vfs");
         let rules = [
-            (is_rust && lacks_vfs, "a block that mounts must depend on lysa-vfs"),
             (block.language.is_empty(), "the block has no language"),
             (["rs", "Rust", "no_run", "ignore"].contains(&&*block.language), "write `rust` first"),
             (block.has_mark("ignore"), "`ignore` is not allowed; `no_run` is"),
