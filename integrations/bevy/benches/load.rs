@@ -12,13 +12,13 @@ use anyhow::{Context, Result, ensure};
 use bevy::asset::handle_internal_asset_events;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
-use bevy::render::RenderApp;
 use bevy::render::mesh::RenderMesh;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::render_asset::RenderAssets;
 use bevy::render::render_resource::PollType;
 use bevy::render::renderer::{RenderAdapterInfo, RenderDevice};
 use bevy::render::texture::GpuImage;
+use bevy::render::{RenderApp, RenderPlugin};
 use bevy::winit::WinitPlugin;
 use bevy_lysa::LysaPlugin;
 use measure::table::{Table, Unit};
@@ -36,11 +36,8 @@ const MOSTLY_TEXTURES: Targets =
     Targets { gains: [[5.0, 20.0], [1.5, 1.5]], memory: Some([0.4, 0.4]) };
 const NO_SLOWER: Targets = Targets { gains: [[1.0, 1.0]; 2], memory: None };
 
-const DEFAULT_MODELS: [(&str, &Targets); 3] = [
-    ("WaterBottle/WaterBottle.gltf", &MOSTLY_TEXTURES),
-    ("FlightHelmet/FlightHelmet.gltf", &MOSTLY_TEXTURES),
-    ("Knight/Knight.glb", &NO_SLOWER),
-];
+const DEFAULT_MODELS: [&str; 3] =
+    ["WaterBottle/WaterBottle.gltf", "FlightHelmet/FlightHelmet.gltf", "Knight/Knight.glb"];
 
 const PACKS: [(&str, &str); 2] = [("plain", "lysa"), ("framed", "desktop")];
 
@@ -55,21 +52,23 @@ struct Sample {
 
 fn main() -> Result<()> {
     let named = env::args_os().skip(1).filter(|argument| argument != "--bench");
-    let mut models: Vec<_> = named.map(|model| (PathBuf::from(model), &NO_SLOWER)).collect();
+    let mut models: Vec<_> = named.map(PathBuf::from).collect();
     if models.is_empty() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/gltf/models");
-        models.extend(DEFAULT_MODELS.map(|(model, targets)| (folder.join(model), targets)));
+        models.extend(DEFAULT_MODELS.map(|model| folder.join(model)));
     }
     let adapter =
         started(App::new(), default()).world().resource::<RenderAdapterInfo>().name.clone();
     println!("The median of {ROUNDS} rounds, each in a new app, on {adapter}\n");
     println!("| Model | From | In memory | CPU | Ready to draw | CPU | Textures |");
     println!("|---|---|--:|--:|--:|--:|--:|");
-    let samples = models.iter().map(|(model, _)| race(model)).collect::<Result<Vec<_>>>()?;
+    let samples = models.iter().map(|model| race(model)).collect::<Result<Vec<_>>>()?;
 
     println!();
     let mut table = Table::start();
-    for ((model, targets), [bevy, ours @ ..]) in models.iter().zip(samples) {
+    for (model, [bevy, ours @ ..]) in models.iter().zip(samples) {
+        let is_textured = DEFAULT_MODELS[..2].iter().any(|known| model.ends_with(known));
+        let targets = if is_textured { MOSTLY_TEXTURES } else { NO_SLOWER };
         for ((ours, (pack, _)), gain) in ours.iter().zip(PACKS).zip(targets.gains) {
             let name = format!("{}, {pack} pack", stem(model));
             table.row(
@@ -83,6 +82,8 @@ fn main() -> Result<()> {
                 Unit::Gain,
                 bevy.ready.cpu / ours.ready.cpu,
             );
+            let in_memory = bevy.loaded.wall / ours.loaded.wall;
+            table.note(&format!("{name}: without the upload"), Unit::Gain, in_memory);
             let share = ours.texture_bytes as f64 / bevy.texture_bytes as f64;
             match targets.memory {
                 Some(most) => {
@@ -138,10 +139,12 @@ fn cook(model: &Path, target: &str) -> Result<PathBuf> {
     Ok(out.join("game.rpack"))
 }
 
-/// An app that has finished loading Bevy's own shaders.
+/// An app that has loaded and compiled Bevy's own shaders.
 fn started(mut app: App, assets: AssetPlugin) -> App {
     let windows = WindowPlugin { primary_window: None, ..default() };
-    let plugins = DefaultPlugins.set(assets).set(windows).disable::<WinitPlugin>();
+    // Otherwise they would still be compiling on other threads while the clock runs.
+    let renderer = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
+    let plugins = DefaultPlugins.set(assets).set(windows).set(renderer).disable::<WinitPlugin>();
     app.add_plugins(plugins.disable::<LogPlugin>().disable::<PipelinedRenderingPlugin>());
     app.finish();
     app.cleanup();

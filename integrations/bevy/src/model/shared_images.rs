@@ -61,7 +61,7 @@ impl SharedImages {
         }
         let Some(server) = self.server.upgrade() else { return Handle::default() };
         // Not under the lock: without threads, starting a task runs the others that are waiting.
-        let new = server.add_async(async { make() });
+        let new = server.add_async(async { make().map(without_spare_blocks) });
         self.share(content, &sampling, Some(&new)).unwrap_or(new)
     }
 
@@ -85,6 +85,14 @@ impl SharedImages {
         }
         known.map(Handle::Strong)
     }
+}
+
+/// A game cannot read pixels from blocks, so a copy beside the GPU's would only cost time and memory.
+fn without_spare_blocks(mut image: Image) -> Image {
+    if image.is_compressed() && image.asset_usage.contains(RenderAssetUsages::RENDER_WORLD) {
+        image.asset_usage = RenderAssetUsages::RENDER_WORLD;
+    }
+    image
 }
 
 impl Shared {
