@@ -177,8 +177,9 @@ fn planning_lists_every_faulty_source() {
 fn the_first_damaged_source_is_the_one_reported() {
     let mut files = [pattern(8, 8, 0), pattern(512, 512, 1), pattern(8, 8, 2)];
     for file in &mut files[1..] {
-        let last_checksum = file.len() - 13;
-        file[last_checksum] ^= 1;
+        // The last byte of the compressed data, before its chunk's CRC and the end chunk.
+        let last_data = file.len() - 17;
+        file[last_data] ^= 1;
     }
     let plan = plan(&files, &[0, 1, 2].map(data), bc7());
     let error = on_threads(3, || encode(&plan, &files, Hooks::default())).unwrap_err();
