@@ -173,13 +173,23 @@ fn planning_lists_every_faulty_source() {
     assert_eq!(found, [(0, cut_off), (2, "it is missing".to_owned())]);
 }
 
+/// Its chunks are sound, so the fault shows only when decoding reaches the end.
+fn without_its_last_rows(file: &[u8]) -> Vec<u8> {
+    let reader = ::png::Decoder::new(std::io::Cursor::new(file)).read_info().unwrap();
+    let (info, mut taller) = (reader.info(), Vec::new());
+    let start = file.windows(4).position(|name| name == b"IDAT").unwrap() + 4;
+    let mut encoder = ::png::Encoder::new(&mut taller, info.width, info.height + 4);
+    encoder.set_color(info.color_type);
+    let data = &file[start..file.len() - 16];
+    encoder.write_header().unwrap().write_chunk(::png::chunk::IDAT, data).unwrap();
+    taller
+}
+
 #[test]
 fn the_first_damaged_source_is_the_one_reported() {
     let mut files = [pattern(8, 8, 0), pattern(512, 512, 1), pattern(8, 8, 2)];
     for file in &mut files[1..] {
-        // The last byte of the compressed data, before its chunk's CRC and the end chunk.
-        let last_data = file.len() - 17;
-        file[last_data] ^= 1;
+        *file = without_its_last_rows(file);
     }
     let plan = plan(&files, &[0, 1, 2].map(data), bc7());
     let error = on_threads(3, || encode(&plan, &files, Hooks::default())).unwrap_err();
