@@ -9,10 +9,11 @@ use anyhow::Context;
 use clap::error::{ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
+use lysa_words::{printable, steers_terminal};
 
 use crate::interrupt::{die_if_interrupted, listen};
 use crate::stdout::stdout;
-use crate::text::{printable, write_lines};
+use crate::text::write_lines;
 
 /// Like [`Parser::parse`], but an argument that a message quotes cannot steer the terminal.
 pub fn parse<Arguments: Parser>() -> Arguments {
@@ -22,7 +23,7 @@ pub fn parse<Arguments: Parser>() -> Arguments {
 /// [`parse`] for a command line that the program has prepared, starting with its own name.
 pub fn parse_from<Arguments: Parser>(words: impl Iterator<Item = OsString>) -> Arguments {
     Arguments::try_parse_from(words).unwrap_or_else(|mut error| {
-        let has_controls = |text: &String| text.contains(char::is_control);
+        let has_controls = |text: &String| text.contains(steers_terminal);
         let quotes_controls = error
             .context()
             .any(|(_, value)| matches!(value, ContextValue::String(text) if has_controls(text)));

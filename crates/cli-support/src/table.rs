@@ -1,8 +1,7 @@
 use std::io::{self, Write};
 
+use lysa_words::printable;
 use unicode_width::UnicodeWidthStr;
-
-use crate::text::printable;
 
 /// Writes `rows` in aligned columns. A heading that starts with `>` aligns its column to the right.
 pub fn write_table<const N: usize>(

@@ -3,18 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-/// Escapes the characters that would steer a terminal or reorder the rest of the line.
-pub fn printable(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        match character.is_control() || reorders {
-            true => escaped.extend(character.escape_default()),
-            false => escaped.push(character),
-        }
-    }
-    escaped
-}
+use lysa_words::printable;
 
 /// Writes `text` as one [`printable`] line.
 pub fn write_line(output: &mut dyn Write, text: impl Display) -> io::Result<()> {

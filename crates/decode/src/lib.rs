@@ -34,7 +34,7 @@
 //! | `aseprite` | `aseprite` | `.aseprite` and `.ase` |
 //! | `msdf`, `font` | `font` | MSDF fonts; TTF and OTF to a bitmap or a distance field |
 //! | `sound`, `music` | [`audio`] | WAV, Ogg Vorbis, MP3 and FLAC, whole; `music` also streams them |
-//! | `opus`, `gsm` | [`audio`] | Ogg Opus, and GSM 6.10 in WAV |
+//! | `opus`, `gsm`, `free-mp3` | [`audio`] | Ogg Opus, GSM 6.10 in WAV, and MP3 at a free-format bit rate |
 //! | `tracker` | `tracker` | MOD, S3M, XM and IT |
 //! | `model` | `model` | `.assets` of any version: the whole model |
 //! | `gltf` | `gltf` | glTF and GLB; `draco` and `meshopt` add those compressions |

@@ -1,12 +1,12 @@
 //! Bytes that may still be on disk.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use bytes::Bytes;
+use lysa_stamp::FileStamp;
 
 /// A file's bytes, or a part of them, either in memory or on disk. It is cheap to clone.
 ///
@@ -23,7 +23,7 @@ enum Storage {
 #[derive(Debug)]
 struct DiskFile {
     path: PathBuf,
-    version: (u64, Option<SystemTime>),
+    stamp: FileStamp,
 }
 
 impl Blob {
@@ -41,9 +41,9 @@ impl Blob {
             let cause = format!("it is {what}, not a file");
             return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
         }
-        File::open(path)?;
-        let file = Arc::new(DiskFile { path: path.to_owned(), version: version(&metadata) });
-        Ok(Self(Storage::Disk { file, offset: 0, len: metadata.len() }))
+        let stamp = FileStamp::of_open(&File::open(path)?)?;
+        let file = Arc::new(DiskFile { path: path.to_owned(), stamp });
+        Ok(Self(Storage::Disk { file, offset: 0, len: stamp.len() }))
     }
 
     /// The length in bytes.
@@ -103,15 +103,13 @@ impl DiskFile {
         bytes.try_reserve_exact(usize::try_from(len).unwrap_or(usize::MAX))?;
         file.seek(SeekFrom::Start(offset))?;
         (&file).take(len).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 != len || version(&file.metadata()?) != self.version {
+        // A backup tool may link the file meanwhile, which is no reason to fail.
+        let is_unchanged = FileStamp::of_open(&file)?.has_length_and_time_of(&self.stamp);
+        if bytes.len() as u64 != len || !is_unchanged {
             return Err(io::Error::other("the file changed while it was being read"));
         }
         Ok(bytes)
     }
-}
-
-fn version(metadata: &Metadata) -> (u64, Option<SystemTime>) {
-    (metadata.len(), metadata.modified().ok())
 }
 
 impl From<Bytes> for Blob {

@@ -60,11 +60,7 @@ impl Fault {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Spaces and control characters are part of a name, and easy to overlook.
-        match self.path.trim() != self.path || self.path.contains(char::is_control) {
-            true => write!(f, "{:?}: {}", self.path, self.message),
-            false => write!(f, "{}: {}", self.path, self.message),
-        }
+        write!(f, "{}: {}", lysa_words::visible_name(&self.path), self.message)
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use bytesize::ByteSize;
 use lysa_diagnostics::{Error, counted};
+use lysa_words::visible_name;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 use skap::{Entry, Index, Info};
@@ -40,12 +41,7 @@ impl fmt::Display for Listing {
         let width = details.iter().map(String::len).max().unwrap_or(0);
         for (entry, details) in self.0.entries().zip(details) {
             write!(f, "{:<6}  {:>10}  {details:<width$}  ", entry.kind(), entry.size)?;
-            // A name comes from the file, and must not steer the terminal.
-            if entry.name.contains(char::is_control) {
-                writeln!(f, "{:?}", entry.name)
-            } else {
-                writeln!(f, "{}", entry.name)
-            }?;
+            writeln!(f, "{}", visible_name(entry.name))?;
         }
         Ok(())
     }

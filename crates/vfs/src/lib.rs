@@ -26,7 +26,7 @@
 //! |---|---|
 //! | `mmap` (default) | `PackSource::map` and `ZipSource::map` |
 //! | `zip` (default) | `ZipSource` |
-//! | `zip-bzip2`, `zip-lzma` | Zip entries in those methods |
+//! | `zip-bzip2`, `zip-lzma`, `zip-ppmd` | Zip entries in those methods, and in XZ with LZMA |
 //! | `zstd` (default) | Framed packs, packs with Lysa's Zstandard record, and Zstandard in zips |
 //! | `fast-zstd` | The same with a faster, larger decoder |
 //!
@@ -45,7 +45,6 @@ mod path;
 mod sequential;
 mod source;
 mod sources;
-mod stamp;
 mod storage;
 mod stream;
 pub mod text;
@@ -53,10 +52,10 @@ mod vfs;
 
 pub use bytes::Bytes;
 pub use error::{Error, ErrorKind, NotLoaded, Result};
+pub use lysa_stamp::FileStamp;
 pub use mount::{AppConfig, open_source, source_from_bytes};
 pub use path::{AssetPath, AssetPathBuf, MAX_ZIP_LEVELS, PathError, PathFault};
 pub use source::{Kind, Source, Stat};
 pub use sources::*;
-pub use stamp::FileStamp;
 pub use stream::Stream;
 pub use vfs::{Entry, Origin, Vfs, VfsBuilder};

@@ -1,6 +1,8 @@
-//! Counts and shortened lists, worded alike in the messages of the libraries and of the programs.
+//! Counts, lists and names, worded alike in the messages of the libraries and of the programs.
 
 #![forbid(unsafe_code)]
+
+use std::borrow::Cow;
 
 /// The count with its noun, which must be one whose plural ends in `s`.
 ///
@@ -22,5 +24,38 @@ pub fn some_of(names: &[impl AsRef<str>], limit: usize) -> String {
     match names.len().saturating_sub(limit) {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// Whether the character would steer a terminal, or reorder the rest of the line.
+pub fn steers_terminal(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Escapes each character that [`steers_terminal`].
+pub fn printable(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        match steers_terminal(character) {
+            true => escaped.extend(character.escape_default()),
+            false => escaped.push(character),
+        }
+    }
+    escaped
+}
+
+/// The name, in quotes and escaped if a part of it would not be seen.
+///
+/// ```
+/// use lysa_words::visible_name;
+///
+/// assert_eq!(visible_name("main mast"), "main mast");
+/// assert_eq!(visible_name("mast "), r#""mast ""#);
+/// assert_eq!(visible_name("a\u{202e}\n"), r#""a\u{202e}\n""#);
+/// ```
+pub fn visible_name(name: &str) -> Cow<'_, str> {
+    match name.trim() != name || name.contains(steers_terminal) {
+        true => format!("{name:?}").into(),
+        false => name.into(),
     }
 }

@@ -17,6 +17,7 @@ const TESTED: &[&str] = &[
     "lysa-texture-format",
     "lysa-frames",
     "lysa-replace",
+    "lysa-stamp",
     "lysa-vfs",
     "lysa-pack",
     "lysa-loader",

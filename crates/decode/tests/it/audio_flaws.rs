@@ -50,13 +50,39 @@ fn vorbis_of_any_channels_or_start_equals_another_decoders() {
 
 #[test]
 fn opus_equals_libopus() {
-    for name in ["music", "speech", "surround", "quiet"] {
+    for name in ["music", "speech", "surround", "quiet", "discrete", "ambisonic", "seven"] {
         let sound = decode_both_ways(fixture(&format!("audio/{name}.opus")));
         assert_eq!((sound.sample_rate(), sound.warnings()), (48_000, &[][..]), "{name}");
         assert_close(&sound.samples_f32(), &samples(&format!("audio/{name}.opus.flac")), ROUNDING);
     }
     let chained = decode_both_ways(fixture("audio/speech.opus").repeat(2));
     assert_eq!(*chained.samples_f32(), samples("audio/speech.opus").repeat(2));
+}
+
+/// Four discrete channels, with one byte of their header changed.
+fn with_opus_head(at: usize, byte: u8) -> Bytes {
+    const PAGE_HEADER: usize = 28;
+    let mut pages = pages(&fixture("audio/discrete.opus"));
+    pages[0][PAGE_HEADER + at] = byte;
+    mend_checksum(&mut pages[0]);
+    pages.concat().into()
+}
+
+#[test]
+fn an_opus_channel_may_be_silent_or_repeat_another() {
+    let whole = samples("audio/discrete.opus");
+    let with_first = |first: fn(&[f32]) -> f32| -> Vec<f32> {
+        whole.chunks(4).flat_map(|frame| [first(frame), frame[1], frame[2], frame[3]]).collect()
+    };
+    assert_eq!(*decode(with_opus_head(21, 255)).unwrap().samples_f32(), with_first(|_| 0.0));
+    assert_eq!(*decode(with_opus_head(21, 2)).unwrap().samples_f32(), with_first(|it| it[2]));
+}
+
+#[test]
+fn free_format_mp3_equals_lame() {
+    let sound = decode_both_ways(fixture("audio/free.mp3"));
+    assert_eq!((sound.sample_rate(), sound.frames()), (44_100, 12_000));
+    assert_close(&sound.samples_f32(), &samples("audio/free.mp3.flac"), ROUNDING);
 }
 
 #[test]
@@ -242,7 +268,10 @@ fn what_is_lost_or_unclear_is_refused_by_name() {
         (vast_codebook, Limit, "limit of 8388608 values"),
         (mixed.into(), Unsupported, "in 2 channels to 44100 Hz in 4"),
         (pages(&fixture("audio/music.opus"))[..3].concat().into(), Invalid, "cut off"),
-        (fixture("audio/discrete.opus"), Unsupported, "maps its 4 channels"),
+        (with_opus_head(18, 3), Unsupported, "mapping family 3"),
+        (with_opus_head(21, 4), Invalid, "a stream that it does not have"),
+        (with_opus_head(19, 5), Invalid, "the Opus stream is damaged"),
+        (fixture("audio/free.mp3").slice(..4000), Invalid, "cut off"),
         (wav(0x31, 8_000, 2, 0, &[0; 65]), Invalid, "GSM has one channel"),
         (Bytes::from_static(b"\0\0\0\x18ftypM4A "), Unsupported, "AAC"),
         (padded.into(), Unsupported, "24-bit samples in 4 bytes"),
@@ -261,5 +290,6 @@ fn damage_behind_a_right_checksum_never_panics() {
         });
     }
     assert_survives_damage(&fixture("audio/gsm.wav"), 60, decode);
+    assert_survives_damage(&fixture("audio/free.mp3"), 60, decode);
     assert_survives_damage(&fixture("audio/ms-adpcm-2.wav"), 100, decode);
 }

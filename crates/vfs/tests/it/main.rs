@@ -11,7 +11,6 @@ mod layers;
 mod mount;
 mod pack;
 mod paths;
-mod stamp;
 mod windows;
 mod zip;
 

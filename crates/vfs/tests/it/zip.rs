@@ -52,7 +52,7 @@ fn an_entry_that_cannot_be_read_is_named_and_spares_the_others() {
     for (zip, cause) in [
         (patched(three, NAME, b"b"), "stored twice"),
         (patched(two(), FLAGS, &[1]), "encrypted"),
-        (patched(two(), METHOD, &[98]), "PPMD"),
+        (patched(two(), METHOD, &[6]), "IMPLODE"),
         (with_link.finish().unwrap().into_inner(), "symbolic link"),
     ] {
         let zip = ZipSource::from_bytes(zip).unwrap();
@@ -133,12 +133,14 @@ fn deflate64_is_read() {
 }
 
 #[test]
-fn bzip2_lzma_and_zstandard_are_read_and_their_damage_is_noticed() {
+fn the_rarer_methods_are_read_and_their_damage_is_noticed() {
     let text: String = (0..400).map(|line| format!("line {line}\n")).collect();
     for (name, whole) in [
         ("bzip2", &include_bytes!("../fixtures/bzip2.zip")[..]),
         ("LZMA", include_bytes!("../fixtures/lzma.zip")),
         ("LZMA without an end marker", include_bytes!("../fixtures/lzma-no-end.zip")),
+        ("XZ", include_bytes!("../fixtures/xz.zip")),
+        ("PPMd", include_bytes!("../fixtures/ppmd.zip")),
         #[cfg(feature = "zstd")]
         ("Zstandard", include_bytes!("../fixtures/zstd.zip")),
     ] {

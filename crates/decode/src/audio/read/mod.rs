@@ -2,12 +2,16 @@
 
 mod codebooks;
 mod codecs;
+#[cfg(feature = "free-mp3")]
+mod free_mp3;
 #[cfg(feature = "gsm")]
 mod gsm;
 mod ogg;
 mod open;
 #[cfg(feature = "opus")]
 mod opus;
+#[cfg(feature = "opus")]
+mod opus_streams;
 mod packets;
 mod probed;
 mod reader;

@@ -15,9 +15,10 @@ pub(in crate::audio) fn open(file: Bytes) -> Result<Box<dyn Track>> {
         b"OggS" => open_ogg(file),
         b"fLaC" => Probed::open(file.slice_ref(tags::without_trailing(&file))),
         b"FORM" => Probed::open(file),
-        &[0xFF, 0xE2 | 0xE3 | 0xF2 | 0xF3 | 0xFA | 0xFB, ..0x10, _] => {
-            bail!(Unsupported, "the MP3 has a free-format bit rate; encode it at a standard one")
-        }
+        &[0xFF, 0xE2..=0xE5 | 0xF2..=0xF5 | 0xFA..=0xFD, ..0x10, _] => cfg_select! {
+            feature = "free-mp3" => super::free_mp3::open(file.slice_ref(tags::without_trailing(&file))),
+            _ => Err(crate::error::feature_off("MP3 at a free-format bit rate", "free-mp3")),
+        },
         _ if file.get(4..8) == Some(b"ftyp") => {
             bail!(Unsupported, "this is an MP4 file, whose AAC is not decoded; encode it as Vorbis")
         }

@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use opus_pure::{ChannelLayout, MAX_PACKET_SAMPLES, OpusMSDecoder};
+use opus_pure::{MAX_PACKET_SAMPLES, OpusDecoder};
 
 use super::ogg;
+use super::opus_streams::take_first;
 use super::steps::{Step, Steps};
 use super::track::{Blocks, Header, Track};
 use super::xiph::{read_comments, wav_order};
@@ -17,6 +18,8 @@ const SAMPLE_RATE: u32 = 48_000;
 /// Frames decoded and dropped before a seek's target. Each packet is predicted from those before it,
 /// and an error halves every 20 ms, so after these it is far below what 16 bits resolve.
 const PRE_ROLL: u64 = 24_000;
+/// The place of a channel that no stream feeds.
+const SILENT: u8 = 255;
 
 struct Opus {
     header: Header,
@@ -25,56 +28,66 @@ struct Opus {
 
 /// A stream's first packet.
 struct Head {
-    channels: u8,
     /// The frames at the start that only prime the decoder.
     pre_skip: u16,
     /// In 256ths of a decibel.
     gain: i16,
-    /// For each channel in WAV's order, its place in the decoder's output. `None` is silence.
-    order: Vec<Option<usize>>,
+    /// The streams that each packet holds, and how many of them, the first ones, are stereo.
+    streams: usize,
+    pairs: usize,
+    /// For each channel in WAV's order, its place among those of the streams.
+    order: Vec<u8>,
 }
 
 impl Head {
     fn read(packet: &[u8]) -> Result<Self> {
+        let too_short = || damaged("its header is too short, or of an unknown version");
         let Some(&[0..16, channels, s0, s1, _, _, _, _, g0, g1, family, ref table @ ..]) =
             packet.get(ogg::OPUS_MAGIC.len()..)
         else {
-            return Err(damaged("its header is too short, or of an unknown version"));
+            return Err(too_short());
         };
-        // The decoder knows only how libopus pairs each number of channels into streams.
-        let unusual = || {
-            let message = format!(
-                "the Opus file maps its {channels} channels in a way that is not decoded; \
-                 encode it with opusenc, or as Vorbis"
-            );
-            Error::new(ErrorKind::Unsupported, message)
+        let (streams, pairs, mapping) = match (family, table) {
+            (0, _) => (1, u8::from(channels > 1), &[0, 1][..]),
+            (1 | 2 | 255, &[streams, pairs, ref mapping @ ..]) => (streams, pairs, mapping),
+            (1 | 2 | 255, _) => return Err(too_short()),
+            _ => bail!(
+                Unsupported,
+                "the Opus file has channel mapping family {family}; encode it with 1, 2 or 255"
+            ),
         };
-        let usual =
-            ChannelLayout::surround(channels.into(), family.min(1)).map_err(|_| unusual())?;
-        let counts = [usual.nb_streams, usual.nb_coupled_streams].map(|count| count as u8);
-        let mapping = match family {
-            0 => Some(&usual.mapping[..]),
-            1 | 255 => table.strip_prefix(&counts).and_then(|rest| rest.get(..channels.into())),
-            _ => None,
-        };
-        let mapping = mapping.ok_or_else(unusual)?;
-        let place = |channel: usize| usual.mapping.iter().position(|&it| it == mapping[channel]);
+        let (streams, pairs) = (usize::from(streams), usize::from(pairs));
+        let mapping = mapping.get(..channels.into()).ok_or_else(too_short)?;
+        let is_known = |&place: &u8| place == SILENT || usize::from(place) < streams + pairs;
+        if streams == 0 || pairs > streams || !mapping.iter().all(is_known) {
+            return Err(damaged("its header maps a channel to a stream that it does not have"));
+        }
         Ok(Self {
-            channels,
             pre_skip: u16::from_le_bytes([s0, s1]),
             gain: i16::from_le_bytes([g0, g1]),
+            streams,
+            pairs,
             order: match family {
-                255 => (0..mapping.len()).map(place).collect(),
-                _ => wav_order(mapping.len()).map(place).collect(),
+                1 => wav_order(mapping.len()).map(|channel| mapping[channel]).collect(),
+                _ => mapping.to_vec(),
             },
         })
     }
 
-    fn decoder(&self) -> Result<OpusMSDecoder> {
-        let mut decoder =
-            OpusMSDecoder::new(SAMPLE_RATE as i32, self.channels.into(), 1).map_err(damaged)?;
-        decoder.streams_mut().iter_mut().for_each(|stream| stream.gain_q8 = self.gain.into());
-        Ok(decoder)
+    /// The places of a stream's one or two channels.
+    fn places(&self, stream: usize) -> Range<usize> {
+        let first = |stream: usize| stream + stream.min(self.pairs);
+        first(stream)..first(stream + 1)
+    }
+
+    fn decoders(&self) -> Result<Vec<OpusDecoder>> {
+        let decoder = |stream| {
+            let channels = self.places(stream).len();
+            let mut decoder = OpusDecoder::new(SAMPLE_RATE as i32, channels).map_err(damaged)?;
+            decoder.gain_q8 = self.gain.into();
+            Ok(decoder)
+        };
+        (0..self.streams).map(decoder).collect()
     }
 }
 
@@ -84,7 +97,7 @@ pub(super) fn open(streams: Vec<ogg::Stream>) -> Result<Box<dyn Track>> {
     for stream in &streams {
         let [head, comments, audio @ ..] = &stream.packets[..] else { return Err(ogg::cut_off()) };
         let head = Head::read(&head.data)?;
-        let layout = Layout::new(SAMPLE_RATE, head.channels.into(), ErrorKind::Limit)?;
+        let layout = Layout::new(SAMPLE_RATE, head.order.len() as u16, ErrorKind::Limit)?;
         let header = header.get_or_insert_with(|| Header {
             layout,
             codec: Codec::Opus,
@@ -135,7 +148,7 @@ impl Track for Opus {
 
     fn blocks_from(&self, frame: u64) -> Result<Box<dyn Blocks>> {
         let next = frame.checked_sub(PRE_ROLL).map_or(0, |early| self.steps.holder_of(early));
-        Ok(Box::new(Decoder { steps: self.steps.clone(), next, codec: None, decoded: Vec::new() }))
+        Ok(Box::new(Decoder { steps: self.steps.clone(), next, codecs: None, decoded: Vec::new() }))
     }
 }
 
@@ -143,7 +156,7 @@ struct Decoder {
     steps: Arc<Steps<Head>>,
     next: usize,
     /// Absent before the first packet of a stream.
-    codec: Option<OpusMSDecoder>,
+    codecs: Option<Vec<OpusDecoder>>,
     decoded: Vec<f32>,
 }
 
@@ -154,18 +167,31 @@ impl Blocks for Decoder {
             return Ok(None);
         };
         self.next += 1;
-        let mut codec = self.codec.take().map_or_else(|| head.decoder(), Ok)?;
-        let channels = usize::from(head.channels);
-        self.decoded.resize(MAX_PACKET_SAMPLES * channels, 0.0);
-        if codec.decode(data, MAX_PACKET_SAMPLES, &mut self.decoded).map_err(damaged)? < kept.end {
-            bail!(Invalid, "the Opus stream is damaged: its channels differ in length");
-        }
-        self.codec = goes_on.then_some(codec);
-
+        let mut codecs = self.codecs.take().map_or_else(|| head.decoders(), Ok)?;
+        let (channels, mut rest) = (head.order.len(), &data[..]);
+        self.decoded.resize(MAX_PACKET_SAMPLES * 2, 0.0);
         block.clear();
-        for frame in self.decoded[kept.start * channels..kept.end * channels].chunks(channels) {
-            block.extend(head.order.iter().map(|place| place.map_or(0.0, |place| frame[place])));
+        block.resize(kept.len() * channels, 0.0);
+        for (stream, codec) in codecs.iter_mut().enumerate() {
+            let is_last = stream + 1 == head.streams;
+            let packet = if is_last { Some(rest.to_vec()) } else { take_first(&mut rest) };
+            let packet = packet.filter(|packet| !packet.is_empty());
+            let packet = packet.ok_or_else(|| damaged("a packet lacks some of its channels"))?;
+            let frames = codec.decode(&packet, MAX_PACKET_SAMPLES, &mut self.decoded);
+            if frames.map_err(damaged)? < kept.end {
+                return Err(damaged("its channels differ in length"));
+            }
+            let places = head.places(stream);
+            for (channel, &place) in head.order.iter().enumerate() {
+                if place != SILENT && places.contains(&place.into()) {
+                    let heard = self.decoded.chunks(places.len()).skip(kept.start);
+                    for (to, from) in block.chunks_mut(channels).zip(heard) {
+                        to[channel] = from[usize::from(place) - places.start];
+                    }
+                }
+            }
         }
+        self.codecs = goes_on.then_some(codecs);
         Ok(Some(*start))
     }
 }

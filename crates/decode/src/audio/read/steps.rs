@@ -1,4 +1,4 @@
-//! The packets of chained Ogg streams as one list, each with its place in the track, so that a seek
+//! The packets of a file's streams as one list, each with its place in the track, so that a seek
 //! is a search. `H` is what a decoder needs from a stream's headers.
 
 use std::ops::Range;

@@ -6,6 +6,10 @@ use rawzip::{CompressionMethod, ZipFileHeaderRecord};
 
 use crate::sequential::Decoder;
 
+/// Room for a window of 256 MiB, which 7-Zip takes at its highest level.
+#[cfg(feature = "zip-lzma")]
+const MAX_XZ_KIB: u32 = 260 << 10;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Method {
     Store,
@@ -16,6 +20,10 @@ pub(super) enum Method {
     Bzip2,
     #[cfg(feature = "zip-lzma")]
     Lzma,
+    #[cfg(feature = "zip-lzma")]
+    Xz,
+    #[cfg(feature = "zip-ppmd")]
+    Ppmd,
     #[cfg(feature = "zstd")]
     Zstandard,
 }
@@ -33,6 +41,10 @@ impl Method {
             CompressionMethod::BZIP2 => Ok(Self::Bzip2),
             #[cfg(feature = "zip-lzma")]
             CompressionMethod::LZMA => Ok(Self::Lzma),
+            #[cfg(feature = "zip-lzma")]
+            CompressionMethod::XZ => Ok(Self::Xz),
+            #[cfg(feature = "zip-ppmd")]
+            CompressionMethod::PPMD => Ok(Self::Ppmd),
             #[cfg(feature = "zstd")]
             CompressionMethod::ZSTD | CompressionMethod::ZSTD_DEPRECATED => Ok(Self::Zstandard),
             other => Err(not_built_in(other).into()),
@@ -52,7 +64,10 @@ impl Method {
             Self::Bzip2 => 2_331_000,
             // 273 bytes in 14 choices, each of which costs over a fiftieth of a bit.
             #[cfg(feature = "zip-lzma")]
-            Self::Lzma => 7800,
+            Self::Lzma | Self::Xz => 7800,
+            // No byte is surer than 16,383 in 16,384.
+            #[cfg(feature = "zip-ppmd")]
+            Self::Ppmd => 91_000,
             #[cfg(feature = "zstd")]
             Self::Zstandard => lysa_frames::zstd::max_content_len(1),
         }
@@ -69,6 +84,10 @@ impl Method {
             Self::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(stored)),
             #[cfg(feature = "zip-lzma")]
             Self::Lzma => lzma(stored, len)?,
+            #[cfg(feature = "zip-lzma")]
+            Self::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(stored, true, MAX_XZ_KIB)),
+            #[cfg(feature = "zip-ppmd")]
+            Self::Ppmd => ppmd(stored)?,
             #[cfg(feature = "zstd")]
             Self::Zstandard => Box::new(lysa_frames::zstd::Stream::new(stored)),
         })
@@ -78,7 +97,8 @@ impl Method {
 fn not_built_in(method: CompressionMethod) -> String {
     let feature = match method {
         CompressionMethod::BZIP2 => "zip-bzip2",
-        CompressionMethod::LZMA => "zip-lzma",
+        CompressionMethod::LZMA | CompressionMethod::XZ => "zip-lzma",
+        CompressionMethod::PPMD => "zip-ppmd",
         CompressionMethod::ZSTD | CompressionMethod::ZSTD_DEPRECATED => "zstd",
         _ => return format!("it uses method {method}, which is not read; zip it with Deflate"),
     };
@@ -95,4 +115,17 @@ fn lzma(mut stored: impl BufRead + Send + 'static, len: u64) -> io::Result<Decod
     };
     let window = u32::from_le_bytes(window);
     Ok(Box::new(lzma_rust2::LzmaReader::new_with_props(stored, len, properties, window, None)?))
+}
+
+/// Two bytes come first, with the model's order, its size in MiB, and what happens when it is full.
+#[cfg(feature = "zip-ppmd")]
+fn ppmd(mut stored: impl BufRead + Send + 'static) -> io::Result<Decoder> {
+    let mut header = [0; 2];
+    stored.read_exact(&mut header)?;
+    let bits = u32::from(u16::from_le_bytes(header));
+    let (order, mebibytes) = ((bits & 0xF) + 1, (bits >> 4 & 0xFF) + 1);
+    match ppmd_rust::Ppmd8Decoder::new(stored, order, mebibytes << 20, (bits >> 12).into()) {
+        Ok(decoder) => Ok(Box::new(decoder)),
+        Err(error) => Err(crate::error::invalid_data(format!("its PPMd cannot be read: {error}"))),
+    }
 }

@@ -16,8 +16,8 @@ use crate::{AssetPath, Bytes, Error, Kind, Result, Source, Stat, Stream};
 
 const INPUT_BUFFER_LEN: u64 = 32 << 10;
 
-/// A zip archive of stored and deflated entries, zip64 included; features add Zstandard, bzip2 and
-/// LZMA. For one folder of it, wrap it in a [`SubSource`](crate::SubSource).
+/// A zip archive of stored and deflated entries, zip64 included; features add Zstandard, bzip2,
+/// LZMA, XZ and PPMd. For one folder of it, wrap it in a [`SubSource`](crate::SubSource).
 ///
 /// Zips often come from strangers, so one is refused whole if a name leaves the root or entries
 /// overlap. An entry that is encrypted, a link, or stored twice with different content is an error

@@ -1,7 +1,9 @@
+//! What a stamp notices.
+
 use std::fs::{self, File};
 use std::time::{Duration, UNIX_EPOCH};
 
-use lysa_vfs::FileStamp;
+use lysa_stamp::FileStamp;
 
 #[test]
 fn a_swap_for_a_file_of_the_same_size_and_time_is_noticed() {
@@ -35,4 +37,16 @@ fn a_write_after_a_settled_stamp_is_noticed() {
         fs::write(&file, content).unwrap();
         assert_ne!(FileStamp::of(&file).unwrap(), before);
     }
+}
+
+#[test]
+fn a_new_link_keeps_the_length_and_time_and_a_write_does_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("level");
+    fs::write(&file, "red").unwrap();
+    let before = FileStamp::of(&file).unwrap();
+    fs::hard_link(&file, folder.path().join("backup")).unwrap();
+    assert!(FileStamp::of(&file).unwrap().has_length_and_time_of(&before));
+    fs::write(&file, "green").unwrap();
+    assert!(!FileStamp::of(&file).unwrap().has_length_and_time_of(&before));
 }

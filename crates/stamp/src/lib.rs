@@ -19,7 +19,7 @@ const COARSE_TICK: Duration = Duration::from_secs(3);
 /// Renaming or linking a file may also change its stamp.
 ///
 /// ```
-/// use lysa_vfs::FileStamp;
+/// use lysa_stamp::FileStamp;
 ///
 /// let file = tempfile::NamedTempFile::new()?;
 /// let before = FileStamp::of(&file)?;
@@ -85,6 +85,11 @@ impl FileStamp {
     /// Whether the file held no bytes.
     pub fn is_empty(&self) -> bool {
         self.len == 0
+    }
+
+    /// A looser test than `==`, which holds after a rename, a new link or a change of permissions.
+    pub fn has_length_and_time_of(&self, other: &Self) -> bool {
+        (self.len, self.modified) == (other.len, other.modified)
     }
 
     /// Whether the system notes each write with a time that no tool can set back. Tools can on
