@@ -28,7 +28,7 @@ pub(super) fn open(file: Bytes) -> Result<Box<dyn Track>> {
     let Some(first) = nanomp3::frames(&file).next().filter(|first| first.offset == 0) else {
         bail!(Invalid, "the free-format MP3 is cut off or damaged in its first frames");
     };
-    let (frames, tag) = (frames_like(&first, &file), VbrTag::parse(first.data));
+    let (frames, tag) = (frames_like(&first, &file), tag_in(first.data));
     let end = frames.last().map_or(0, |last| last.end);
     let audio = frames.iter().skip(tag.is_some().into());
     let is_whole = match tag.and_then(|tag| tag.frames) {
@@ -57,6 +57,14 @@ pub(super) fn open(file: Bytes) -> Result<Box<dyn Track>> {
         warnings: Vec::new(),
     };
     Ok(Box::new(FreeMp3 { header, steps: steps.into() }))
+}
+
+/// The length and the trim, if the first frame holds those and no sound. LAME puts them where they
+/// would be in a frame without a checksum, even in one that has it.
+fn tag_in(frame: &[u8]) -> Option<VbrTag> {
+    let mut unprotected = frame.to_vec();
+    unprotected[1] |= 1;
+    VbrTag::parse(&unprotected).or_else(|| VbrTag::parse(frame))
 }
 
 /// The whole frames from the start of `file` that have the version, layer and rates of the first.
