@@ -6,10 +6,6 @@ use rawzip::{CompressionMethod, ZipFileHeaderRecord};
 
 use crate::sequential::Decoder;
 
-/// Room for a window of 256 MiB, which 7-Zip takes at its highest level.
-#[cfg(feature = "zip-lzma")]
-const MAX_XZ_KIB: u32 = 260 << 10;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Method {
     Store,
@@ -85,7 +81,7 @@ impl Method {
             #[cfg(feature = "zip-lzma")]
             Self::Lzma => lzma(stored, len)?,
             #[cfg(feature = "zip-lzma")]
-            Self::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(stored, true, MAX_XZ_KIB)),
+            Self::Xz => Box::new(lzma_rust2::XzReader::new(stored, true)),
             #[cfg(feature = "zip-ppmd")]
             Self::Ppmd => ppmd(stored)?,
             #[cfg(feature = "zstd")]
