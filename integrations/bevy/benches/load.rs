@@ -47,6 +47,8 @@ struct Sample {
     loaded: Timing,
     /// Until the scene is spawned too, and its meshes and images are on the GPU.
     ready: Timing,
+    /// The same once more, after the scene was dropped, when the driver has its memory already.
+    again: Timing,
     texture_bytes: u64,
 }
 
@@ -60,8 +62,8 @@ fn main() -> Result<()> {
     let adapter =
         started(App::new(), default()).world().resource::<RenderAdapterInfo>().name.clone();
     println!("The median of {ROUNDS} rounds, each in a new app, on {adapter}\n");
-    println!("| Model | From | In memory | CPU | Ready to draw | CPU | Textures |");
-    println!("|---|---|--:|--:|--:|--:|--:|");
+    println!("| Model | From | In memory | CPU | Ready to draw | CPU | Again | Textures |");
+    println!("|---|---|--:|--:|--:|--:|--:|--:|");
     let samples = models.iter().map(|model| race(model)).collect::<Result<Vec<_>>>()?;
 
     println!();
@@ -84,6 +86,9 @@ fn main() -> Result<()> {
             );
             let in_memory = bevy.loaded.wall / ours.loaded.wall;
             table.note(&format!("{name}: without the upload"), Unit::Gain, in_memory);
+            table.note(&format!("{name}: again"), Unit::Gain, bevy.again.wall / ours.again.wall);
+            let ceiling = bevy.ready.wall / (ours.ready.wall - ours.loaded.wall);
+            table.note(&format!("{name}: if our loader took no time"), Unit::Gain, ceiling);
             let share = ours.texture_bytes as f64 / bevy.texture_bytes as f64;
             match targets.memory {
                 Some(most) => {
@@ -111,14 +116,14 @@ fn race(model: &Path) -> Result<[Sample; 3]> {
                 app.add_plugins(LysaPlugin::new().mount(pack));
             }
             let assets = AssetPlugin { file_path: folder.display().to_string(), ..default() };
-            load(started(app, assets), &name)
+            sample(started(app, assets), &name)
         });
         rounds.push([bevy?, plain?, framed?]);
     }
     let medians = [0, 1, 2].map(|side| median(rounds.iter().map(|round| round[side]).collect()));
     for (from, sample) in ["glTF", PACKS[0].0, PACKS[1].0].iter().zip(medians) {
-        let Sample { loaded, ready, texture_bytes } = sample;
-        let times = [loaded.wall, loaded.cpu, ready.wall, ready.cpu];
+        let Sample { loaded, ready, again, texture_bytes } = sample;
+        let times = [loaded.wall, loaded.cpu, ready.wall, ready.cpu, again.wall];
         let times = times.map(|seconds| format!("{:.1} ms", seconds * 1e3)).join(" | ");
         let mebibytes = texture_bytes as f64 / f64::from(1 << 20);
         println!("| {} | {from} | {times} | {mebibytes:.1} MiB |", stem(model));
@@ -148,16 +153,34 @@ fn started(mut app: App, assets: AssetPlugin) -> App {
     app.add_plugins(plugins.disable::<LogPlugin>().disable::<PipelinedRenderingPlugin>());
     app.finish();
     app.cleanup();
+    settle(&mut app);
+    app
+}
+
+fn settle(app: &mut App) {
     for _ in 0..20 {
         app.update();
         thread::sleep(Duration::from_millis(10));
     }
-    app
 }
 
-fn load(mut app: App, model: &str) -> Result<Sample> {
-    let server = app.world().resource::<AssetServer>().clone();
+fn sample(mut app: App, model: &str) -> Result<Sample> {
     let before = texture_bytes(&app);
+    let [loaded, ready] = load(&mut app, model)?;
+    let with_model = texture_bytes(&app);
+
+    let world = app.world_mut();
+    let root = world.query_filtered::<Entity, With<WorldAssetRoot>>().single(world)?;
+    world.despawn(root);
+    settle(&mut app);
+    ensure!(texture_bytes(&app) == before, "{model} left textures on the GPU");
+    let [_, again] = load(&mut app, model)?;
+    Ok(Sample { loaded, ready, again, texture_bytes: with_model - before })
+}
+
+/// The times until the model is in memory, and until it is ready to draw.
+fn load(app: &mut App, model: &str) -> Result<[Timing; 2]> {
+    let server = app.world().resource::<AssetServer>().clone();
     let (scene, loaded) = time(|| {
         let scene =
             server.load::<WorldAsset>(GltfAssetLabel::Scene(0).from_asset(model.to_owned()));
@@ -171,14 +194,13 @@ fn load(mut app: App, model: &str) -> Result<Sample> {
     ensure!(server.is_loaded_with_dependencies(&scene), "{model}: {:?}", server.load_state(&scene));
     let (waited, rest) = time(|| {
         app.world_mut().spawn(WorldAssetRoot(scene));
-        while !is_on_gpu(&mut app) {
+        while !is_on_gpu(app) {
             app.update();
         }
         app.world().resource::<RenderDevice>().poll(PollType::wait_indefinitely())
     });
     waited?;
-    let ready = Timing { cpu: loaded.cpu + rest.cpu, wall: loaded.wall + rest.wall };
-    Ok(Sample { loaded, ready, texture_bytes: texture_bytes(&app) - before })
+    Ok([loaded, Timing { cpu: loaded.cpu + rest.cpu, wall: loaded.wall + rest.wall }])
 }
 
 fn is_on_gpu(app: &mut App) -> bool {
@@ -211,6 +233,7 @@ fn median(samples: Vec<Sample>) -> Sample {
     Sample {
         loaded: Timing { cpu: of(|s| s.loaded.cpu), wall: of(|s| s.loaded.wall) },
         ready: Timing { cpu: of(|s| s.ready.cpu), wall: of(|s| s.ready.wall) },
+        again: Timing { cpu: of(|s| s.again.cpu), wall: of(|s| s.again.wall) },
         ..samples[0]
     }
 }
