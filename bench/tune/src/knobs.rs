@@ -1,9 +1,9 @@
-//! The numbers of a BC7 effort, and the step by which each moves.
+//! The numbers of an effort, and the step by which each moves.
 
 use std::ops::RangeInclusive;
 
-use bcn_encode::Quality;
 use bcn_encode::tuning::{Depth, Effort, Inset, Round};
+use bcn_encode::{Format, Quality};
 
 /// One number. `step` moves it up or down and gives its value, or `None` where it cannot move.
 pub struct Knob {
@@ -13,7 +13,27 @@ pub struct Knob {
 
 type Step = dyn Fn(&mut Effort, i32) -> Option<f32>;
 
-pub fn all(effort: &Effort) -> Vec<Knob> {
+/// The numbers that `format` reads. BC3 and BC5 are made of BC1's and BC4's blocks.
+pub fn all(format: Format, effort: &Effort) -> Vec<Knob> {
+    let best = Effort::of(Quality::Best);
+    let (colours, values) = (best.colour.four_colours.starts, best.channel.eight_values.starts);
+    let depths = match format {
+        Format::Bc1 => [
+            of_depth("four_colours", colours, |it, change| change(&mut it.colour.four_colours)),
+            of_depth("three_colours", colours, |it, change| {
+                change(it.colour.three_colours.as_mut()?)
+            }),
+        ],
+        Format::Bc4 => [
+            of_depth("eight_values", values, |it, change| change(&mut it.channel.eight_values)),
+            of_depth("six_values", values, |it, change| change(it.channel.six_values.as_mut()?)),
+        ],
+        _ => return of_bc7(effort),
+    };
+    depths.into_iter().flatten().collect()
+}
+
+fn of_bc7(effort: &Effort) -> Vec<Knob> {
     let mut knobs = vec![
         threshold("likely_shape", |effort| &mut effort.bc7.plan.thresholds.likely_shape),
         threshold("few_shapes", |effort| &mut effort.bc7.plan.thresholds.few_shapes),
@@ -30,7 +50,9 @@ pub fn all(effort: &Effort) -> Vec<Knob> {
         }));
     }
     let plan = &effort.bc7.plan;
-    knobs.extend(of_depth("first", |effort, change| change(&mut effort.bc7.plan.first)));
+    knobs.extend(of_depth("first", bc7_starts(), |effort, change| {
+        change(&mut effort.bc7.plan.first)
+    }));
     knobs.extend(of_round("runners_up", |effort, change| {
         change(effort.bc7.plan.runners_up.as_mut()?)
     }));
@@ -84,7 +106,7 @@ impl<Part, F: Fn(&mut Effort, Change<'_, Part>) -> Option<f32> + Copy + 'static>
 fn knob<Part: 'static>(
     name: String,
     place: impl Place<Part>,
-    step: fn(&mut Part, i32) -> Option<f32>,
+    step: impl Fn(&mut Part, i32) -> Option<f32> + 'static,
 ) -> Knob {
     let step = move |effort: &mut Effort, direction| place(effort, &|part| step(part, direction));
     Knob { name, step: Box::new(step) }
@@ -99,17 +121,18 @@ fn of_round(name: &str, place: impl Place<Round>) -> impl Iterator<Item = Knob> 
         round.gain += 2.0 * direction as f32;
         Some(round.gain)
     });
-    let depth =
-        of_depth(name, move |effort, change| place(effort, &|round| change(&mut round.depth)));
+    let depth = of_depth(name, bc7_starts(), move |effort, change| {
+        place(effort, &|round| change(&mut round.depth))
+    });
     [factor, gain].into_iter().chain(depth)
 }
 
-fn of_depth(name: &str, place: impl Place<Depth>) -> [Knob; 3] {
+fn of_depth(name: &str, starts: &'static [Inset], place: impl Place<Depth>) -> [Knob; 3] {
     [
-        knob(format!("{name} starts"), place, |depth, direction| {
+        knob(format!("{name} starts"), place, move |depth, direction| {
             let mut count = depth.starts.len();
-            let value = move_count(&mut count, direction, 1..=bc7_starts().len());
-            depth.starts = &bc7_starts()[..count];
+            let value = move_count(&mut count, direction, 1..=starts.len());
+            depth.starts = &starts[..count];
             value
         }),
         knob(format!("{name} refits"), place, |depth, direction| {

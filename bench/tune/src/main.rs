@@ -31,6 +31,8 @@ struct Arguments {
 enum Part {
     /// The lists of first guesses
     Guesses,
+    /// The depths of BC1 to BC5
+    Depths,
     /// BC7's counts, thresholds, factors and depths
     Plans,
     /// ASTC's error model
@@ -45,6 +47,9 @@ fn main() -> Result<()> {
     let mut gaps = Vec::new();
     if wants(Part::Guesses) {
         gaps.extend([Format::Bc1, Format::Bc4, Format::Bc7].map(|it| guesses::derive(&trial(it))));
+    }
+    if wants(Part::Depths) {
+        gaps.extend([Format::Bc1, Format::Bc4].iter().flat_map(|&it| plans::derive(&trial(it))));
     }
     if wants(Part::Plans) {
         gaps.extend(plans::derive(&trial(Format::Bc7)));

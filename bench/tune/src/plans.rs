@@ -1,4 +1,4 @@
-//! Moves each number of BC7's plans, one at a time, for as long as that pays.
+//! Moves each number of a format's plans, one at a time, for as long as that pays.
 //!
 //! A change pays if its gain in PSNR outweighs its time at the quality's *price*: the decibels that a
 //! doubling of time buys on the way to the next quality. A plan that no change improves lies on the
@@ -16,13 +16,14 @@ const MARGIN: f64 = 0.04;
 const MOST_STEPS: usize = 4;
 
 pub fn derive(trial: &Trial<'_>) -> Vec<Gap> {
-    println!("| BC7 | Number | Current | Derived |\n|---|---|--:|--:|");
+    let format = format!("{:?}", trial.format).to_uppercase();
+    println!("| {format} | Number | Current | Derived |\n|---|---|--:|--:|");
     let gaps = Quality::ALL.into_iter().enumerate().map(|(rank, quality)| {
         let [lower, upper] = [0, 1].map(|next| *Effort::of(Quality::ALL[rank.min(3) + next]));
         let price = (trial.psnr(upper) - trial.psnr(lower)) / trial.time_ratio(upper, lower).log2();
         let current = *Effort::of(quality);
         let mut derived = current;
-        for knob in knobs::all(&current) {
+        for knob in knobs::all(trial.format, &current) {
             let value = |mut effort| (knob.step)(&mut effort, 0);
             let Some(before) = value(derived) else { continue };
             derived = climb(trial, &knob, derived, price).unwrap_or(derived);
@@ -33,7 +34,7 @@ pub fn derive(trial: &Trial<'_>) -> Vec<Gap> {
             (trial.psnr(derived) - trial.psnr(current), trial.time_ratio(derived, current));
         Gap {
             what: format!(
-                "BC7 {quality:?}: {gain:+.3} dB in {time:.2}x the time, at {price:.2} dB a doubling"
+                "{format} {quality:?}: {gain:+.3} dB in {time:.2}x the time, at {price:.2} dB a doubling"
             ),
             decibels: gain - price * time.log2(),
         }
