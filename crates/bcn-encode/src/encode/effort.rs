@@ -3,8 +3,8 @@
 //! `cargo xtask bench tune` derives these numbers from a folder of textures, prints them beside the
 //! ones here, and says how much better they are. It grows each list of first guesses by adding the
 //! one that most raises the mean PSNR, so that every quality can take the start of the list. It then
-//! moves each count, threshold, factor and depth of BC7's plans for as long as the gain in PSNR is
-//! worth the time. Which modes and rounds a quality has, and its depth in BC1 to BC5, are choices.
+//! moves each count, threshold, factor and depth for as long as the gain in PSNR is worth the time.
+//! Which modes and rounds a quality has are choices.
 
 use super::bc7::{Bc7Effort, Plan, Round, Thresholds};
 use super::channel_block::ChannelEffort;
